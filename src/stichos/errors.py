@@ -1,0 +1,26 @@
+"""The one kind of error that is the user's to mend."""
+
+import importlib
+from types import ModuleType
+
+
+class StichosError(Exception):
+    """One or more problems, each a sentence that names its cause and its remedy."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise StichosError(
+            f"This needs the optional '{extra}' extra. In a clone of Stichos, run: pip install \".[{extra}]\""
+        ) from error
+
+
+def some_of(items: list[str], most: int = 8) -> str:
+    """A list short enough for one line of a message."""
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")

@@ -1,0 +1,107 @@
+"""Run independent tasks on this machine's cores, or as Slurm jobs."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import as_completed
+from typing import Any, Literal, TypeVar
+
+from pydantic import PositiveInt
+
+from stichos.cache import cache_folder
+from stichos.errors import StichosError, import_extra
+from stichos.settings import Settings
+
+Result = TypeVar("Result")
+RESUME = "Finished seeds are saved: run the same command again to go on from there."
+_WORKER_BYTES = 900 * 2**20
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+
+
+class Compute(Settings):
+    engine: Literal["local", "slurm", "submitit_local"] = "local"
+    workers: PositiveInt | None = None
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    precision: Literal["auto", "float32", "bf16"] = "auto"
+    job: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
+
+
+def default_workers() -> int:
+    """One for each physical core that this process may use, as far as memory allows."""
+    import joblib
+    import psutil
+
+    return max(1, min(joblib.cpu_count(only_physical_cores=True), psutil.virtual_memory().available // _WORKER_BYTES))
+
+
+def run_tasks(function: Callable[..., Result], tasks: Sequence[tuple], compute: Compute) -> Iterator[Result]:
+    """Yield `function(*task)` for each task as it finishes. Each runs on one thread, wherever it runs."""
+    workers = min(len(tasks), compute.workers or default_workers())
+    if tasks and compute.engine != "local":
+        yield from _run_as_jobs(function, tasks, compute)
+    elif workers > 1:
+        yield from _run_in_processes(function, tasks, workers)
+    else:
+        yield from (_run_on_one_thread(function, task) for task in tasks)
+
+
+def _run_on_one_thread(function: Callable[..., Result], task: tuple) -> Result:
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        return function(*task)
+
+
+def _run_in_processes(function: Callable[..., Result], tasks: Sequence[tuple], workers: int) -> Iterator[Result]:
+    from joblib.externals import loky
+
+    pool = loky.ProcessPoolExecutor(workers, initializer=_die_with_parent, initargs=(os.getpid(),), env=_ONE_THREAD)
+    try:
+        for future in as_completed([pool.submit(function, *task) for task in tasks]):
+            yield future.result()
+    except loky.BrokenProcessPool as error:
+        raise StichosError(f"A worker process died. If memory ran out, lower compute.workers. {RESUME}") from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _die_with_parent(parent_id: int) -> None:
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
+    exit_with(parent_id)
+
+
+def exit_with(parent_id: int) -> None:
+    """End this process when another one ends, even by kill -9."""
+    import psutil
+
+    def watch() -> None:
+        try:
+            parent = psutil.Process(parent_id)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        finally:
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _run_as_jobs(function: Callable[..., Result], tasks: Sequence[tuple], compute: Compute) -> Iterator[Result]:
+    submitit = import_extra("submitit", "slurm")
+    folder = cache_folder() / "jobs"
+    jobs = []
+    try:
+        executor = submitit.AutoExecutor(folder, cluster="slurm" if compute.engine == "slurm" else "local")
+        executor.update_parameters(name="stichos", slurm_array_parallelism=compute.workers or len(tasks))
+        executor.update_parameters(**{key: value for key, value in compute.job.items() if value is not None})
+        jobs = executor.map_array(_run_on_one_thread, [function] * len(tasks), tasks)
+        for job in submitit.helpers.as_completed(jobs, poll_frequency=1):
+            yield job.result()
+    except (RuntimeError, NameError) as error:  # what submitit raises for a failed job and an unknown job setting
+        raise StichosError(f"A job failed; its log is in {folder}. {RESUME}", str(error).strip()) from error
+    finally:
+        for job in jobs:
+            if not job.done():
+                job.cancel(check=False)

@@ -1,0 +1,38 @@
+"""The base of every typed group of settings."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+Share = Annotated[float, Field(gt=0, lt=1)]
+Rate = Annotated[float, Field(ge=0, lt=1)]
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries conf/ inside the package; a clone has it at the top.
+CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
+
+
+class Settings(BaseModel):
+    """Immutable values that are checked on construction. An unknown key is an error."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True
+    )
+
+
+def explain_invalid(error: ValidationError) -> list[str]:
+    """One sentence for each wrong setting."""
+    problems = []
+    for fault in error.errors():
+        key = ".".join(map(str, fault["loc"]))
+        message = fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "extra_forbidden":
+            problems.append(f"There is no setting '{key}'. Check its spelling.")
+        elif fault["type"] == "missing" or fault["input"] is None:
+            problems.append(f"The setting '{key}' needs a value.")
+        elif isinstance(fault["input"], dict):
+            problems.append(f"{key}: {message}." if key else f"{message}.")
+        else:
+            problems.append(f"{key}={fault['input']} is not possible: {message}.")
+    return problems
