@@ -1,0 +1,9 @@
+# Your own text and hypothesis, for sweep.py.
+kind: labelled
+name: null
+text: null    # a file, a folder of books or a Text-Fabric dataset
+range: null   # such as 'Isa 40-66'
+format: null  # told from the content unless given
+labels: null  # CSV, TSV or .xlsx; without labels the text is explored, not tested
+column: null  # the column of labels, where the file has several
+contrast: []  # with more than two labels: [P,H] for two of them, or [P] for one against the rest

@@ -1,0 +1,1 @@
+"""Documents, and everything that makes them from files: readers, downloads, listings and labels."""

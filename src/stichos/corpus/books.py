@@ -1,0 +1,35 @@
+"""The books of the Bible under the names that editions and scholars give them."""
+
+import regex
+
+# The OSIS name, then others: English, STEPBible, BHSA's Latin, Hebrew.
+_HEBREW_BIBLE = """
+Gen Genesis Gn Ge בראשית | Exod Exodus Exo Ex שמות | Lev Leviticus Lv ויקרא | Num Numbers Numeri Nm Nu במדבר
+| Deut Deuteronomy Deuteronomium Deu Dt Dtn דברים | Josh Joshua Josua Jos יהושע | Judg Judges Judices Jdg שופטים
+| Ruth Rut רות | 1Sam 1Samuel 1Sa SamuelI | 2Sam 2Samuel 2Sa SamuelII | 1Kgs 1Kings 1Ki RegesI
+| 2Kgs 2Kings 2Ki RegesII | 1Chr 1Chronicles 1Ch ChronicaI | 2Chr 2Chronicles 2Ch ChronicaII | Ezra Ezr Esra עזרא
+| Neh Nehemiah Nehemia נחמיה | Esth Esther Est אסתר | Job Iob איוב | Ps Psalms Psalm Psa Pss Psalmi תהלים
+| Prov Proverbs Pro Proverbia משלי | Eccl Ecclesiastes Ecc Qoh Qoheleth קהלת | Song SongofSongs Sng Canticum
+| Isa Isaiah Is Jesaia ישעיהו | Jer Jeremiah Jeremia ירמיהו | Lam Lamentations Threni איכה
+| Ezek Ezekiel Ezk Ezechiel יחזקאל | Dan Daniel דניאל | Hos Hosea | Joel Jol | Amos Amo | Obad Obadiah Oba Obadia
+| Jonah Jon Jona | Mic Micah Micha | Nah Nahum Nam | Hab Habakkuk Habakuk | Zeph Zephaniah Zep Zephania
+| Hag Haggai | Zech Zechariah Zec Sacharia | Mal Malachi Maleachi
+"""
+_NEW_TESTAMENT = """
+Matt Matthew Mt Mat | Mark Mk Mrk | Luke Lk Luk | John Jn Jhn | Acts Act | Rom Romans | 1Cor 1Corinthians 1Co
+| 2Cor 2Corinthians 2Co | Gal Galatians | Eph Ephesians | Phil Philippians Php | Col Colossians
+| 1Thess 1Thessalonians 1Th | 2Thess 2Thessalonians 2Th | 1Tim 1Timothy 1Ti | 2Tim 2Timothy 2Ti | Titus Tit
+| Phlm Philemon Phm | Heb Hebrews | Jas James | 1Pet 1Peter 1Pe | 2Pet 2Peter 2Pe | 1John 1Jn | 2John 2Jn
+| 3John 3Jn | Jude Jud | Rev Revelation
+"""
+_ENTRIES = [entry.split() for entry in f"{_HEBREW_BIBLE}|{_NEW_TESTAMENT}".split("|")]
+_OSIS_NAMES = {name.casefold(): names[0] for names in _ENTRIES for name in names}
+CANON = [names[0] for names in _ENTRIES]
+NEW_TESTAMENT = CANON[CANON.index("Matt") :]
+
+
+def book_name(name: str) -> str:
+    """The OSIS name of a biblical book. Any other title comes back without case, spaces or punctuation."""
+    name = regex.sub(r"^(i{1,3})[\s._]+", lambda numeral: str(len(numeral[1])), name.strip().casefold())
+    name = regex.sub(r"[^\p{L}\d]", "", name)
+    return _OSIS_NAMES.get(name, name)

@@ -1,0 +1,145 @@
+"""Which files make a study: from its folders, or from a CSV or YAML list."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from stichos.corpus.downloads import is_built_in
+from stichos.corpus.files import decode, is_text_fabric, read_bytes, visible_files
+from stichos.corpus.settings import Entry, StudyCorpus
+from stichos.corpus.tables import column_key, find_column, read_table
+from stichos.errors import StichosError
+from stichos.settings import explain_invalid
+
+ROLES = {"verification": ("author", "other", "questioned"), "candidates": ("known", "questioned")}
+_COLUMNS = {
+    "path": ("path", "file", "filename"),
+    "role": ("role",),
+    "title": ("title",),
+    "author": ("author",),
+    "range": ("range",),
+    "format": ("format",),
+}
+
+
+def list_entries(corpus: StudyCorpus, encodings: tuple[str, ...], problems: list[str]) -> list[Entry]:
+    """Every document of the study, under a title of its own. What is wrong is added to `problems`."""
+    roles = ROLES[corpus.kind]
+    entries = list(corpus.documents)
+    if corpus.path is not None:
+        path = Path(corpus.path).expanduser()
+        if not path.exists():
+            raise StichosError(f"{path}: there is no such folder or file. Check corpus.path.")
+        entries += _folder_entries(path, roles) if path.is_dir() else _listed_entries(path, encodings, problems)
+    elif not entries:
+        raise StichosError(f"Say where the texts are: corpus.path=FOLDER, which holds {'/, '.join(roles)}/.")
+    for role in roles[:-1]:
+        if not any(entry.role == role for entry in entries):
+            problems.append(
+                f"{corpus.path or corpus.name}: the '{role}' side has no documents. "
+                f"Put some in its {role}/ folder, or list some with the role '{role}'."
+            )
+    problems += [
+        f"{entry.path}: this kind of study has no role '{entry.role}'. Use one of: {', '.join(roles)}."
+        for entry in entries
+        if entry.role not in roles
+    ]
+    return with_titles([_with_author(entry) for entry in entries if entry.role in roles])
+
+
+def questioned_entries(path: Path) -> list[Entry]:
+    """A file, or every file in a folder."""
+    files = visible_files(path) if path.is_dir() and not is_text_fabric(path) else [path]
+    if not files:
+        raise StichosError(f"{path}: the folder has no files. Put the texts to score in it.")
+    return with_titles([Entry(path=str(file), role="questioned") for file in files])
+
+
+def with_titles(entries: list[Entry]) -> list[Entry]:
+    """Name each document after its file, with as much of its path as tells it from the others."""
+    options = [_titles(entry) for entry in entries]
+    titles = [choices[0] for choices in options]
+    for attempt in range(1, max(map(len, options), default=0)):
+        counts = Counter(titles)
+        titles = [
+            title if counts[title] == 1 else choices[min(attempt, len(choices) - 1)]
+            for title, choices in zip(titles, options, strict=True)
+        ]
+    counts = Counter(titles)
+    return [
+        entry.model_copy(update={"title": title if counts[title] == 1 else f"{title} ({position})"})
+        for position, (entry, title) in enumerate(zip(entries, titles, strict=True), 1)
+    ]
+
+
+def _titles(entry: Entry) -> list[str]:
+    path = Path(entry.path)
+    if entry.title:
+        return [entry.title, f"{entry.title} ({path.name})"]
+    # OpenITI names have dots but no extension.
+    stem = path.stem if path.suffix[1:].isalpha() or len(path.suffix) < 2 else path.name
+    names = ["/".join([*path.parts[-depth - 1 : -1], stem]) for depth in range(3)] + ["/".join(path.parts[-2:])]
+    return [f"{name} ({entry.range})" if entry.range else name for name in names]
+
+
+def _with_author(entry: Entry) -> Entry:
+    if entry.role != "known" or entry.author:
+        return entry
+    return entry.model_copy(update={"author": Path(entry.path).stem.partition("_")[0]})
+
+
+def _folder_entries(folder: Path, roles: tuple[str, ...]) -> list[Entry]:
+    return [
+        Entry.model_validate({"path": str(file), "role": role})
+        for role in roles
+        for side in sorted(folder.iterdir())
+        if side.is_dir() and side.name.strip().lower() in (role, f"{role}s")
+        for file in visible_files(side)
+    ]
+
+
+def _listed_entries(path: Path, encodings: tuple[str, ...], problems: list[str]) -> list[Entry]:
+    try:
+        is_yaml = path.suffix.lower() in (".yaml", ".yml")
+        records = _yaml_records(path, encodings) if is_yaml else _table_records(path, encodings)
+    except StichosError as error:
+        raise StichosError(f"{path}: {error}") from error
+    entries = []
+    for place, record in records:
+        fields = {column_key(key): value for key, value in record.items() if value != ""}
+        try:
+            entry = Entry.model_validate(fields | {"role": str(fields.get("role", "")).lower()})
+        except ValidationError as error:
+            problems += [f"{path}, {place}: {problem}" for problem in explain_invalid(error)]
+            continue
+        file = path.parent / Path(entry.path.replace("\\", "/")).expanduser()
+        entries.append(entry if is_built_in(entry.path) else entry.model_copy(update={"path": str(file)}))
+    return entries
+
+
+def _yaml_records(path: Path, encodings: tuple[str, ...]) -> list[tuple[str, dict[str, Any]]]:
+    try:
+        # The base loader leaves every value a string, so that 1:10 stays a reference and is not read as 70.
+        content = yaml.load(decode(read_bytes(path), encodings), yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise StichosError(f"it is not valid YAML ({' '.join(str(error).split())}).") from error
+    records = content.get("documents") if isinstance(content, dict) else content
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+        raise StichosError("it must have 'documents:', a list of entries such as '- {path: a.txt, role: author}'.")
+    return [(f"entry {position}", record) for position, record in enumerate(records, 1)]
+
+
+def _table_records(path: Path, encodings: tuple[str, ...]) -> list[tuple[str, dict[str, Any]]]:
+    rows = read_table(path, encodings)
+    for position, (_, header) in enumerate(rows):
+        columns = {key: index for key, names in _COLUMNS.items() if (index := find_column(header, *names)) is not None}
+        if {"path", "role"} <= columns.keys():
+            return [
+                (f"row {number}", {key: cells[index] for key, index in columns.items()})
+                for number, cells in rows[position + 1 :]
+                if cells != header
+            ]
+    raise StichosError("it has no header row with the columns 'path' and 'role'. Add one.")

@@ -1,0 +1,158 @@
+"""Read a study's documents, and report everything that is wrong with them at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from pathlib import Path
+
+from stichos import cache
+from stichos.corpus.books import CANON
+from stichos.corpus.document import FOREIGN, Document, join_documents
+from stichos.corpus.downloads import locate
+from stichos.corpus.files import is_text_fabric, read_bytes, visible_files
+from stichos.corpus.listing import list_entries
+from stichos.corpus.readers import NoTextError, read
+from stichos.corpus.references import ReferenceIndex
+from stichos.corpus.settings import Entry, Format, StudyCorpus
+from stichos.errors import StichosError
+from stichos.progress import SILENT, Progress
+from stichos.storage import file_digest
+from stichos.text.language import Language
+
+
+@dataclass(frozen=True)
+class Member:
+    """A document with its part in a study."""
+
+    document: Document
+    role: str
+    author: str | None = None
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    language: Language
+    members: list[Member]
+    author: str | None = None
+    credits: tuple[str, ...] = ()
+
+    @property
+    def documents(self) -> list[Document]:
+        return [member.document for member in self.members]
+
+    @property
+    def candidates(self) -> list[str]:
+        return list(dict.fromkeys(str(member.author) for member in self.members if member.role == "known"))
+
+
+def load_corpus(settings: StudyCorpus, language: Language, layer: str, progress: Progress = SILENT) -> Corpus:
+    problems: list[str] = []
+    entries = list_entries(settings, language.encodings, problems)
+    members = load_members(entries, language, layer, problems, progress)
+    problems += find_twins(members)
+    if problems:
+        raise StichosError(*problems)
+    name = settings.name or Path(settings.path or "study").resolve().stem
+    return Corpus(name, language, members, settings.author, settings.credits)
+
+
+def load_members(
+    entries: Sequence[Entry], language: Language, layer: str, problems: list[str], progress: Progress = SILENT
+) -> list[Member]:
+    progress.stage("Reading the texts", len(entries))
+    members = []
+    for entry in entries:
+        try:
+            document = load_document(entry.path, language, entry.range, entry.format)
+            require_layers(document, [layer])
+            members.append(Member(replace(document, title=str(entry.title)), entry.role, entry.author, entry.path))
+        except StichosError as error:
+            problems += [f"{entry.path}: {problem}" for problem in error.args]
+        progress.advance()
+    return members
+
+
+def load_document(source: str, language: Language, span: str | None = None, form: Format | None = None) -> Document:
+    """A file, a Text-Fabric dataset or a folder of books, or the range `span` of one."""
+    path = locate(source)
+    if path.is_dir() and not is_text_fabric(path):
+        document = _folder_as_document(path, language, form)
+    else:
+        document = _parsed(path, language, form)
+    require_script(document, language)
+    if span is None:
+        return document
+    if not document.refs:
+        raise StichosError(f"it is empty, so it has no range '{span}'.")
+    try:
+        return document.select(ReferenceIndex(document.refs).units(span))
+    except StichosError as error:
+        raise StichosError(f"the range {error}. Correct the range.") from error
+
+
+def require_script(document: Document, language: Language) -> None:
+    if document.dropped.get(FOREIGN, 0) > document.words:
+        raise StichosError(
+            f"most of its words (such as {', '.join(document.foreign_examples[:3])}) are not in {language.script} "
+            f"script. Set language= to its language, or remove the file."
+        )
+
+
+def require_layers(document: Document, layers: Sequence[str]) -> None:
+    if missing := [layer for layer in layers if layer not in document.layers]:
+        raise StichosError(
+            f"it has no '{missing[0]}' layer, only {', '.join(document.layers)}. "
+            "Choose one of those, or use a tagged edition."
+        )
+
+
+def find_twins(members: Sequence[Member]) -> list[str]:
+    """A known text that is in the study twice would be its own control. Two questioned copies do no harm."""
+    problems = []
+    seen: dict[str, Member] = {}
+    for member in members:
+        twin = seen.setdefault(member.document.fingerprint, member)
+        if twin is not member and member.document.words and {twin.role, member.role} != {"questioned"}:
+            problems.append(
+                f"{member.source or member.document.title} ({member.role}) has the same text as "
+                f"{twin.source or twin.document.title} ({twin.role}). Remove one of them."
+            )
+    return problems
+
+
+def _parsed(path: Path, language: Language, form: Format | None) -> Document:
+    content = b"" if path.is_dir() else read_bytes(path)
+    version = [file_digest(file) for file in sorted(path.glob("*.tf")) if file.is_file()] or sha256(content).hexdigest()
+    key = (version, path.suffix.lower(), form, language.model_dump(), cache.code_version("text", "corpus"))
+    data = cache.cached_data(
+        cache.entry("documents", *key) / "document.npz",
+        lambda: Document.from_reading("", read(path, content, language, form), language).to_data(),
+    )
+    return Document.from_data(data | {"title": path.stem})
+
+
+def _folder_as_document(folder: Path, language: Language, form: Format | None) -> Document:
+    files = visible_files(folder)
+    if datasets := [file for file in files if file.is_dir()]:
+        if len(datasets) > 1:
+            raise StichosError(f"it holds several Text-Fabric datasets. Name one, such as {datasets[-1]}.")
+        files = datasets
+    parts, problems = [], []
+    for file in files:
+        try:
+            parts.append(_parsed(file, language, form))
+        except NoTextError:
+            continue  # such as the verse map that comes with morphhb
+        except StichosError as error:
+            problems.append(f"{file.name}: {error}")
+    parts = [part for part in parts if part.refs]
+    if problems or not parts:
+        raise StichosError(*problems or ["the folder has no texts. Check the path."])
+    books = [part.refs[0].partition(".")[0] for part in parts]
+    if set(books) <= set(CANON):
+        parts.sort(key=lambda part: CANON.index(part.refs[0].partition(".")[0]))
+    elif len(parts) > 1 and len({ref for part in parts for ref in part.refs}) < sum(len(part.refs) for part in parts):
+        parts = [replace(part, refs=[f"{part.title} {ref}" for ref in part.refs]) for part in parts]
+    return join_documents(folder.resolve().name, parts)

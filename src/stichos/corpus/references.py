@@ -1,0 +1,103 @@
+"""References as scholars type them, such as `Gen 1:1-2:4a`, resolved against a text's own."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+from stichos.corpus.books import book_name
+from stichos.errors import StichosError
+
+_POINT = regex.compile(
+    r"(?P<book>(?:\d[\s.]*)?\p{L}[^\d]*?)??[\s.]*(?:(?P<numbers>\d+(?:\s*[:.,]\s*\d+)*)(?P<part>[a-d]?)[α-δ]?)?\.?",
+    regex.IGNORECASE,
+)
+_DASH = regex.compile(r"(?<=\d[a-dα-δ]*)\s*\p{Pd}\s*", regex.IGNORECASE)
+_book_name = functools.cache(book_name)
+
+
+@dataclass(frozen=True)
+class Point:
+    book: str
+    numbers: tuple[int, ...]
+    part: str = ""  # 'a' for the first half of a verse
+
+
+@dataclass(frozen=True)
+class Span:
+    units: range
+    starts_midway: bool = False
+    ends_midway: bool = False
+
+
+def parse_point(text: str) -> Point | None:
+    match = _POINT.fullmatch(text.strip())
+    if match is None or not (match["book"] or match["numbers"]):
+        return None
+    numbers = tuple(map(int, regex.findall(r"\d+", match["numbers"] or "")))
+    return Point(_book_name(match["book"] or ""), numbers, (match["part"] or "").lower())
+
+
+class ReferenceIndex:
+    """Finds the units of a text that a book, chapter, verse or range stands for."""
+
+    def __init__(self, refs: Sequence[str]) -> None:
+        self.refs = refs
+        self.exact = {ref.casefold(): unit for unit, ref in enumerate(refs)}
+        self.extents: dict[tuple[str, tuple[int, ...]], list[int]] = {}
+        for unit, ref in enumerate(refs):
+            if point := parse_point(ref):
+                for depth in range(len(point.numbers) + 1):
+                    self.extents.setdefault((point.book, point.numbers[:depth]), [unit, unit])[1] = unit
+        self.books = {book for book, _ in self.extents}
+
+    def spans(self, text: str) -> list[Span]:
+        """Resolve `Gen 1:1-2:4a; 5:1-28, 30`. An item takes what it leaves out from the one before it."""
+        text = regex.sub(r"\p{Cf}", "", text).strip()
+        spans, previous = [], None
+        for group in filter(str.strip, text.split(";")):
+            # Without a colon or a full stop between numbers, a comma parts chapter from verse: Gen 1,1.
+            items = group.split(",") if regex.search(r"\d[:.]\d|,\s", group) else [group]
+            for position, item in enumerate(items):
+                span, previous = self._span(item.strip(), previous, continues=position > 0)
+                spans.append(span)
+        return spans
+
+    def units(self, text: str) -> list[int]:
+        return sorted({unit for span in self.spans(text) for unit in span.units})
+
+    def _span(self, text: str, previous: Point | None, continues: bool) -> tuple[Span, Point | None]:
+        if text.casefold() in self.exact and not continues and parse_point(text) is None:
+            unit = self.exact[text.casefold()]
+            return Span(range(unit, unit + 1)), None
+        ends = _DASH.split(text)
+        first = self._complete(ends[0], previous, continues)
+        last = self._complete(ends[-1], first, continues=True) if len(ends) > 1 else first
+        start, stop = self._extent(first, text)[0], self._extent(last, text)[1] + 1
+        if len(ends) > 2 or start >= stop:
+            raise StichosError(f"'{text}' does not run forwards from one place to another")
+        return Span(range(start, stop), first.part not in ("", "a"), last.part != ""), last
+
+    def _complete(self, text: str, previous: Point | None, continues: bool) -> Point:
+        point = parse_point(text)
+        if point is None:
+            raise StichosError(f"'{text}' is not a reference like {self.refs[0]}")
+        if point.book:
+            return point
+        if previous is None:
+            if len(self.books) > 1 and "" not in self.books:
+                raise StichosError(f"'{text}' names no book, and the text has several")
+            return Point(min(self.books, default=""), point.numbers, point.part)
+        inherited = previous.numbers[: max(0, len(previous.numbers) - len(point.numbers))] if continues else ()
+        return Point(previous.book, inherited + point.numbers, point.part)
+
+    def _extent(self, point: Point, text: str) -> list[int]:
+        book = "" if self.books == {""} else point.book  # a text that names no book is the book that is meant
+        if (book, point.numbers) not in self.extents:
+            raise StichosError(f"'{text}' is not in the text, which runs from {self.refs[0]} to {self.refs[-1]}")
+        return self.extents[book, point.numbers]
+
+
+def ref_range(first: str, last: str) -> str:
+    return first if first == last else f"{first}–{last}"
