@@ -1,13 +1,15 @@
+# @package _global_
 # P against non-P, verse by verse. corpus.text= swaps in another edition.
 defaults:
-  - labelled
+  - labelled@corpus
   - override /language: hebrew
 
-name: exodus
-text: github:openscriptures/morphhb/wlc/Exod.xml
-range: Exod
-labels: "github:YoffeG/formulaicity-reproduction/data/Exodus_P-nonP_Roemer_AB.csv"
-class_names: {"1": P, "0": non-P}
-credits:
-  text: "Open Scriptures Hebrew Bible (morphhb), on the Westminster Leningrad Codex (CC BY 4.0)."
-  labels: "Scholars' verse labels as published by Yoffe, Segev and Sober in github.com/YoffeG/formulaicity-reproduction."
+corpus:
+  name: exodus
+  text: github:openscriptures/morphhb/wlc/Exod.xml
+  range: Exod
+  labels: "github:YoffeG/formulaicity-reproduction/data/Exodus_P-nonP_Roemer_AB.csv"
+  class_names: {"1": P, "0": non-P}
+  credits:
+    text: "Open Scriptures Hebrew Bible (morphhb), on the Westminster Leningrad Codex (CC BY 4.0)."
+    labels: "Scholars' verse labels as published by Yoffe, Segev and Sober in github.com/YoffeG/formulaicity-reproduction."

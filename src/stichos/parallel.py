@@ -1,5 +1,6 @@
 """Run independent tasks on this machine's cores, or as Slurm jobs."""
 
+import functools
 import os
 import threading
 import time
@@ -73,6 +74,7 @@ def _die_with_parent(parent_id: int) -> None:
     exit_with(parent_id)
 
 
+@functools.cache
 def exit_with(parent_id: int) -> None:
     """End this process when another one ends, even by kill -9."""
     import psutil

@@ -1,10 +1,11 @@
 """The base of every typed group of settings."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+LayerName = Literal["word", "lemma", "pos", "morph", "pdp"]
 Share = Annotated[float, Field(gt=0, lt=1)]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 
@@ -21,11 +22,14 @@ class Settings(BaseModel):
     )
 
 
-def explain_invalid(error: ValidationError) -> list[str]:
+def explain_invalid(error: ValidationError, values: dict[str, Any]) -> list[str]:
     """One sentence for each wrong setting."""
     problems = []
     for fault in error.errors():
-        key = ".".join(map(str, fault["loc"]))
+        path = list(map(str, fault["loc"]))
+        if len(path) > 1 and isinstance(group := values.get(path[0]), dict) and path[1] == group.get("kind"):
+            del path[1]  # pydantic names the kind of model or embedding, which is no part of the key
+        key = ".".join(path)
         message = fault["msg"].removeprefix("Value error, ")
         if fault["type"] == "extra_forbidden":
             problems.append(f"There is no setting '{key}'. Check its spelling.")

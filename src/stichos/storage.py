@@ -32,7 +32,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
-        scratch.write_bytes(text.encode())
+        scratch.write_bytes(text.encode(errors="surrogateescape"))  # as in paths, without a UTF-8 locale
 
 
 def write_json(path: Path, content: Data) -> None:
@@ -51,7 +51,7 @@ def save_data(path: Path, data: Data) -> None:
         arrays[name := f"array{len(arrays)}"] = array
         return {"$array": name}
 
-    outline = json.dumps({"format_version": FORMAT_VERSION, "data": data}, default=set_aside, ensure_ascii=False)
+    outline = json.dumps({"format_version": FORMAT_VERSION, "data": data}, default=set_aside)
     with replacing(path) as scratch:
         np.savez(scratch, outline=np.frombuffer(outline.encode(), np.uint8), **arrays)
 

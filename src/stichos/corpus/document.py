@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from stichos.text.language import Language
 from stichos.text.normalise import remove_ignored
 from stichos.text.tokenise import number, offsets, tokenise
 
-LayerName = Literal["word", "lemma", "pos", "morph", "pdp"]
 FOREIGN = "words in another script"
 
 
@@ -126,7 +125,8 @@ class Document:
 
     @classmethod
     def from_data(cls, data: Data) -> Self:
-        return cls(**data | {"layers": {name: Layer(**layer) for name, layer in data["layers"].items()}})
+        layers: Data = {"layers": {name: Layer(**layer) for name, layer in data["layers"].items()}}
+        return cls(**data | layers)
 
 
 def merge_layers(layers: Sequence[Layer]) -> Layer:

@@ -1,5 +1,6 @@
 """Which files make a study: from its folders, or from a CSV or YAML list."""
 
+import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -76,7 +77,8 @@ def with_titles(entries: list[Entry]) -> list[Entry]:
 
 
 def _titles(entry: Entry) -> list[str]:
-    path = Path(entry.path)
+    # macOS stores names decomposed, and without a UTF-8 locale their bytes arrive as surrogates.
+    path = Path(unicodedata.normalize("NFC", entry.path.encode(errors="surrogateescape").decode(errors="replace")))
     if entry.title:
         return [entry.title, f"{entry.title} ({path.name})"]
     # OpenITI names have dots but no extension.
@@ -113,7 +115,7 @@ def _listed_entries(path: Path, encodings: tuple[str, ...], problems: list[str])
         try:
             entry = Entry.model_validate(fields | {"role": str(fields.get("role", "")).lower()})
         except ValidationError as error:
-            problems += [f"{path}, {place}: {problem}" for problem in explain_invalid(error)]
+            problems += [f"{path}, {place}: {problem}" for problem in explain_invalid(error, fields)]
             continue
         file = path.parent / Path(entry.path.replace("\\", "/")).expanduser()
         entries.append(entry if is_built_in(entry.path) else entry.model_copy(update={"path": str(file)}))

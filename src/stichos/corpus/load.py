@@ -1,5 +1,6 @@
 """Read a study's documents, and report everything that is wrong with them at once."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -9,15 +10,17 @@ from stichos import cache
 from stichos.corpus.books import CANON
 from stichos.corpus.document import FOREIGN, Document, join_documents
 from stichos.corpus.downloads import locate
-from stichos.corpus.files import is_text_fabric, read_bytes, visible_files
+from stichos.corpus.files import MAX_FILE_BYTES, is_text_fabric, read_bytes, visible_files
 from stichos.corpus.listing import list_entries
-from stichos.corpus.readers import NoTextError, read
+from stichos.corpus.readers import NoTextError, read, read_text
 from stichos.corpus.references import ReferenceIndex
 from stichos.corpus.settings import Entry, Format, StudyCorpus
 from stichos.errors import StichosError
 from stichos.progress import SILENT, Progress
 from stichos.storage import file_digest
 from stichos.text.language import Language
+
+MIN_SEGMENTS = 5
 
 
 @dataclass(frozen=True)
@@ -47,15 +50,16 @@ class Corpus:
         return list(dict.fromkeys(str(member.author) for member in self.members if member.role == "known"))
 
 
-def load_corpus(settings: StudyCorpus, language: Language, layer: str, progress: Progress = SILENT) -> Corpus:
+def survey_corpus(
+    settings: StudyCorpus, language: Language, layer: str, segment_length: int, progress: Progress = SILENT
+) -> tuple[Corpus, list[str]]:
+    """The documents that can be read, and all that stands in the way of a study."""
     problems: list[str] = []
     entries = list_entries(settings, language.encodings, problems)
     members = load_members(entries, language, layer, problems, progress)
-    problems += find_twins(members)
-    if problems:
-        raise StichosError(*problems)
+    problems += side_problems(members, layer, segment_length)
     name = settings.name or Path(settings.path or "study").resolve().stem
-    return Corpus(name, language, members, settings.author, settings.credits)
+    return Corpus(name, language, members, settings.author, settings.credits), problems
 
 
 def load_members(
@@ -92,6 +96,23 @@ def load_document(source: str, language: Language, span: str | None = None, form
         raise StichosError(f"the range {error}. Correct the range.") from error
 
 
+def documents_from_texts(texts: Sequence[tuple[str, str]], language: Language, layer: str) -> list[Document]:
+    """From (title, text) pairs in memory. A text may be in any format that is text, TEI for one."""
+    documents, problems = [], []
+    for title, text in texts:
+        try:
+            if not isinstance(text, str) or len(text) > MAX_FILE_BYTES:
+                raise StichosError(f"it must be a string of at most {MAX_FILE_BYTES:,} characters.")
+            documents.append(Document.from_reading(title, read_text(text), language))
+            require_script(documents[-1], language)
+            require_layers(documents[-1], [layer])
+        except StichosError as error:
+            problems.append(f"{title}: {error}")
+    if problems or not documents:
+        raise StichosError(*problems or ["There are no texts. Give at least one."])
+    return documents
+
+
 def require_script(document: Document, language: Language) -> None:
     if document.dropped.get(FOREIGN, 0) > document.words:
         raise StichosError(
@@ -108,7 +129,27 @@ def require_layers(document: Document, layers: Sequence[str]) -> None:
         )
 
 
-def find_twins(members: Sequence[Member]) -> list[str]:
+def side_problems(members: Sequence[Member], layer: str, segment_length: int) -> list[str]:
+    segments: Counter[str] = Counter()
+    for member in members:
+        if member.role != "questioned":
+            side = str(member.author) if member.role == "known" else member.role
+            segments[side] += len(member.document.layers[layer]) // segment_length
+    problems = [
+        f"The '{side}' side has too little text: it needs {MIN_SEGMENTS} segments of {segment_length} words, and "
+        "thousands of words for a useful result. Add known texts."
+        for side, count in segments.items()
+        if count < MIN_SEGMENTS
+    ]
+    candidates = {member.author for member in members if member.role == "known"}
+    if len(candidates) == 1:
+        problems.append("There is only one candidate. Add another's books, each named Author_Title.txt.")
+    if candidates & {"other", "undecided"}:
+        problems.append("A candidate cannot be called 'other' or 'undecided', which are verdicts. Rename the files.")
+    return problems + _twins(members)
+
+
+def _twins(members: Sequence[Member]) -> list[str]:
     """A known text that is in the study twice would be its own control. Two questioned copies do no harm."""
     problems = []
     seen: dict[str, Member] = {}

@@ -5,9 +5,7 @@ from typing import Literal
 from stichos.settings import Settings
 
 Role = Literal["author", "other", "known", "questioned"]
-Format = Literal[
-    "text", "docx", "html", "xml", "morphgnt", "tahot", "openiti", "tesserae", "conllu", "text-fabric"
-]  # fmt: skip
+Format = Literal["text", "docx", "html", "xml", "morphgnt", "tahot", "openiti", "tesserae", "conllu", "text-fabric"]
 
 
 class Entry(Settings):

@@ -45,7 +45,9 @@ def read_tahot(text: str) -> Reading:
         word = regex.sub(r"\\\s*[פס](?![\p{L}\p{M}])", "", cells[1]).replace("\\", "")
         strongs = [regex.search(r"H\d+[A-Z]?|$", tag)[0] for tag in cells[4].split("/")]
         lemmas = [tag if not "H9014" <= tag[:5] <= "H9019" else "" for tag in strongs]
-        reading.add(f"{book_name(book)}.{hebrew or english}", word.replace("/", ""), **tagger.tag(word, lemmas, cells[5]))
+        reading.add(
+            f"{book_name(book)}.{hebrew or english}", word.replace("/", ""), **tagger.tag(word, lemmas, cells[5])
+        )
     reading.glosses = tagger.glosses()
     return reading
 

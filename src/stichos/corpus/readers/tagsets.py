@@ -15,7 +15,7 @@ _GENDER = _table("m masc., f fem., b masc./fem., c common, n neut.")
 _NUMBER = _table("s sing., p plur., d dual")
 _STATE = _table("a absolute, c construct, d determined")
 _HEBREW_POS = _table(
-    "A adjective, C conjunction, c conjunction, D adverb, N noun, P pronoun, R preposition, S suffix, T particle, V verb"
+    "A adjective, C conjunction, c conjunction, D adverb, N noun, P pronoun, R preposition, S suffix,T particle, V verb"
 )
 _HEBREW_TYPES = {
     "A": _table("c cardinal, g gentilic, o ordinal"),

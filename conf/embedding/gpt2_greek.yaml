@@ -1,0 +1,3 @@
+defaults: [transformer, _self_]
+name: gpt2_greek
+model: nikokons/gpt2-greek

@@ -1,0 +1,3 @@
+defaults: [transformer, _self_]
+name: hebert
+model: avichr/heBERT

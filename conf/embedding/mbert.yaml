@@ -1,0 +1,3 @@
+defaults: [transformer, _self_]
+name: mbert
+model: google-bert/bert-base-multilingual-cased

@@ -1,0 +1,3 @@
+defaults: [transformer, _self_]
+name: xlmr
+model: FacebookAI/xlm-roberta-base

@@ -1,0 +1,1 @@
+"""Words to vectors: fastText, word2vec and transformers."""

@@ -1,0 +1,53 @@
+"""The settings of each kind of embedding."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from stichos.errors import StichosError
+from stichos.settings import Settings
+
+
+class TrainedSettings(Settings):
+    kind: Literal["trained"]
+    name: str
+    dimension: PositiveInt
+    epochs: PositiveInt
+    word_budget: PositiveInt
+    window: PositiveInt
+    min_count: PositiveInt
+    shortest_ngram: PositiveInt
+    longest_ngram: PositiveInt
+    buckets: PositiveInt
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.shortest_ngram > self.longest_ngram:
+            raise ValueError("shortest_ngram must not be above longest_ngram")
+        return self
+
+
+class PretrainedSettings(Settings):
+    kind: Literal["pretrained"]
+    name: str
+    path: str
+    aravec_spelling: bool = False
+    spare_words: int = Field(ge=0)
+
+    def file(self) -> Path:
+        path = Path(self.path).expanduser()
+        if not path.is_file():
+            raise StichosError(f"{path}: there is no such file of vectors. Check embedding.path.")
+        return path
+
+
+class ContextualSettings(Settings):
+    kind: Literal["contextual"]
+    name: str
+    model: str
+    revision: str | None = None
+    depth: PositiveInt | None = None
+
+
+EmbeddingSettings = Annotated[TrainedSettings | PretrainedSettings | ContextualSettings, Field(discriminator="kind")]

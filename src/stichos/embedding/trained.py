@@ -1,0 +1,82 @@
+"""fastText vectors trained on the study's own texts.
+
+gensim trains them, on one thread so that they repeat. A word's vector is the mean of its own and its n-grams'.
+"""
+
+from importlib.metadata import version
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from stichos import cache
+from stichos.embedding.settings import TrainedSettings
+from stichos.embedding.vectors import Vectors
+from stichos.progress import Progress
+from stichos.storage import Data
+from stichos.text.language import Language
+from stichos.text.segments import Segments
+from stichos.text.tokenise import offsets
+
+_SENTENCE_WORDS = 1000
+_WORDS_AT_ONCE = 20_000
+
+
+def learn(settings: TrainedSettings, segments: Segments, language: Language, progress: Progress) -> Data:
+    key = (segments.fingerprint, settings.model_dump(), version("gensim"), cache.code_version("embedding"))
+    return cache.cached_data(
+        cache.entry("vectors", *key) / "fasttext.npz", lambda: _train(settings, segments, progress)
+    )
+
+
+def embed(state: Data, segments: Segments, progress: Progress) -> Vectors:
+    from gensim.models.fasttext_inner import compute_ngrams_bytes, ft_hash_bytes
+
+    own_rows = {word: state["buckets"] + index for index, word in enumerate(state["words"])}
+    table = np.empty((len(segments.vocabulary), state["matrix"].shape[1]), np.float16)
+    for start in range(0, len(table), _WORDS_AT_ONCE):
+        parts = [
+            [ft_hash_bytes(ngram) % state["buckets"] for ngram in compute_ngrams_bytes(word, *state["ngrams"])]
+            + ([own_rows[word]] if word in own_rows else [])
+            for word in segments.vocabulary[start : start + _WORDS_AT_ONCE]
+        ]
+        used, columns = np.unique(np.fromiter(chain.from_iterable(parts), np.int64), return_inverse=True)
+        starts = offsets(map(len, parts))
+        sizes = np.diff(starts)
+        weights = 1 / np.repeat(sizes, sizes).astype(np.float32)
+        means = sparse.csr_array((weights, columns, starts), shape=(len(parts), len(used)))
+        table[start : start + len(parts)] = means @ state["matrix"][used].astype(np.float32)
+    return Vectors(table, segments.tokens, 1.0)
+
+
+def _train(settings: TrainedSettings, segments: Segments, progress: Progress) -> Data:
+    from gensim.models import FastText
+    from gensim.models.callbacks import CallbackAny2Vec
+
+    class Report(CallbackAny2Vec):
+        def on_epoch_end(self, model: FastText) -> None:
+            progress.advance()
+
+    epochs = min(settings.epochs, -(-settings.word_budget // segments.tokens.size))
+    progress.stage("Learning word vectors (once for these texts)", epochs)
+    words = [segments.vocabulary[token] for token in segments.tokens.ravel().tolist()]
+    vectors = FastText(
+        [words[start : start + _SENTENCE_WORDS] for start in range(0, len(words), _SENTENCE_WORDS)],
+        sg=1,
+        vector_size=settings.dimension,
+        epochs=epochs,
+        window=settings.window,
+        min_count=min(settings.min_count, np.bincount(segments.tokens.ravel()).max()),
+        min_n=settings.shortest_ngram,
+        max_n=settings.longest_ngram,
+        bucket=settings.buckets,
+        workers=1,
+        seed=0,
+        callbacks=[Report()],
+    ).wv
+    return {
+        "words": list(vectors.index_to_key),
+        "matrix": np.concatenate([vectors.vectors_ngrams, vectors.vectors_vocab]).astype(np.float16),
+        "buckets": settings.buckets,
+        "ngrams": [settings.shortest_ngram, settings.longest_ngram],
+    }
