@@ -1,0 +1,1 @@
+"""The Lightning networks and the classical models, behind one small interface."""
