@@ -1,0 +1,1 @@
+"""Segments, splits, the seed ensemble and verdicts."""

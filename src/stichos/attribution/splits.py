@@ -1,0 +1,144 @@
+"""What each seed holds out, validates on and trains on."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from stichos.attribution.overlap import Passage, Side
+from stichos.attribution.segments import Cut
+from stichos.attribution.settings import Design
+from stichos.corpus.load import Corpus
+from stichos.errors import StichosError
+from stichos.models.interface import Lesson
+
+AUTHOR, OTHER, QUESTIONED = 0, 1, -1
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One author against everyone else. A study of several candidates has one for each."""
+
+    name: str
+    sides: np.ndarray  # of each document
+    groups: np.ndarray  # documents that are not independent have one number, and are held out together
+
+
+@dataclass(frozen=True)
+class Split:
+    lesson: Lesson
+    scored: np.ndarray  # the rows that are held out or questioned
+
+
+def contrasts(corpus: Corpus, cut: Cut, passages: Sequence[Passage]) -> list[Contrast]:
+    members, result = corpus.members, []
+    editions = _editions(corpus, passages)
+    for name in corpus.candidates or ["author"]:
+        sides = np.array(
+            [
+                QUESTIONED
+                if m.role == "questioned"
+                else AUTHOR
+                if m.role == "author" or (m.role, m.author) == ("known", name)
+                else OTHER
+                for m in members
+            ]
+        )
+        links = [(first, second) for first, second in editions if sides[first] == sides[second]]
+        # A real outsider is someone whom the model has never read, so an outsider's books go out together.
+        outsiders = {
+            index: members[index].author or index
+            for index in np.flatnonzero(sides == OTHER).tolist()
+            if len(cut.rows(index))
+        }
+        if len(set(outsiders.values())) > 1:
+            first_book = {author: index for index, author in outsiders.items()}
+            links += [(index, first_book[author]) for index, author in outsiders.items()]
+        graph = sparse.coo_array(
+            (np.ones(len(links)), np.array(links, int).reshape(-1, 2).T), shape=(len(members),) * 2
+        )
+        result.append(Contrast(name, sides, connected_components(graph, directed=False)[1]))
+    return result
+
+
+def groups_of_side(contrast: Contrast, cut: Cut, side: int) -> np.ndarray:
+    return np.unique(contrast.groups[(contrast.sides == side) & (np.diff(cut.starts) > 0)])
+
+
+def split(contrast: Contrast, cut: Cut, passages: Sequence[Passage], design: Design, seed: int) -> Split:
+    labels = contrast.sides[cut.owners]
+    scored = labels == QUESTIONED
+    usable = ~scored
+    if design.protocol == "controlled":
+        for side in (AUTHOR, OTHER):
+            scored[_fold(contrast, cut, side, design, seed - design.seed)] = True
+        usable = ~scored & ~_echoes(cut, passages, scored)
+
+    random = np.random.default_rng(seed)
+    classes = [random.permutation(np.flatnonzero(usable & (labels == side))) for side in (AUTHOR, OTHER)]
+    if not all(map(len, classes)):
+        raise StichosError(
+            f"Nothing of the '{'other' if len(classes[AUTHOR]) else contrast.name}' side is left to learn from, once "
+            "the passages that it shares with the texts to be scored are set aside. Add other known texts."
+        )
+    # Validation comes out before balancing, or a repeated segment would land on both sides.
+    sizes = [int(len(rows) * design.model.validation_split) for rows in classes]
+    sizes = sizes if all(sizes) else [0, 0]
+    validation = np.concatenate([rows[:size] for rows, size in zip(classes, sizes, strict=True)])
+    train = _balanced([rows[size:] for rows, size in zip(classes, sizes, strict=True)], design.model.max_repeats)
+    return Split(Lesson(np.sort(train), np.sort(validation), labels, cut.owners), np.flatnonzero(scored))
+
+
+def _balanced(classes: list[np.ndarray], max_repeats: float | None) -> np.ndarray:
+    """Cut the larger class and repeat the smaller until they meet, at the geometric mean of their sizes."""
+    if max_repeats is None:  # the model weights the classes
+        return np.concatenate(classes)
+    smaller, larger = sorted(map(len, classes))
+    size = int(min((smaller * larger) ** 0.5, smaller * max_repeats))
+    return np.concatenate([np.resize(rows, size) for rows in classes])
+
+
+def _fold(contrast: Contrast, cut: Cut, side: int, design: Design, turn: int) -> np.ndarray:
+    """The rows of one side that the seed with this turn holds out. Each round of folds deals the documents anew."""
+    groups = groups_of_side(contrast, cut, side)
+    folds = max(2, min(design.folds, design.seeds))
+    if len(groups) == 1:
+        blocks = [
+            np.array_split(cut.rows(index), folds) for index in np.flatnonzero(contrast.groups == groups[0]).tolist()
+        ]
+        return np.concatenate([parts[turn % folds] for parts in blocks])
+    folds = min(folds, len(groups))
+    dealt = np.random.default_rng([design.seed, side, turn // folds]).permutation(groups)
+    return np.flatnonzero(np.isin(contrast.groups[cut.owners], dealt[turn % folds :: folds]))
+
+
+def _echoes(cut: Cut, passages: Sequence[Passage], scored: np.ndarray) -> np.ndarray:
+    """The rows that share a passage with a row to be scored. Learning them would give its answer away."""
+    echoes = np.zeros(len(scored), bool)
+    for first, second in passages:
+        for here, there in ((_rows(cut, first), _rows(cut, second)), (_rows(cut, second), _rows(cut, first))):
+            if len(here) and len(there):
+                # A passage may be a whole book, of which only a block is scored: match its rows in proportion.
+                reached = np.convolve(scored[there], np.ones(5))[2:-2] > 0
+                echoes[here] |= reached[np.arange(len(here)) * len(there) // len(here)]
+    return echoes
+
+
+def _rows(cut: Cut, side: Side) -> np.ndarray:
+    document, length = cut.documents[side.document], cut.settings.sequence_length
+    start, stop = side.start, side.stop
+    if cut.settings.layer != "word":
+        words, tags = document.layers["word"], document.layers[cut.settings.layer]
+        start, stop = tags.starts[words.unit_of(start)], tags.starts[words.unit_of(stop - 1) + 1]
+    return cut.rows(side.document)[start // length : -(-stop // length)]
+
+
+def _editions(corpus: Corpus, passages: Sequence[Passage]) -> list[tuple[int, int]]:
+    """Pairs of documents where more than half of one is in the other."""
+    shared: Counter[tuple[int, int]] = Counter()
+    for first, second in passages:
+        shared[first.document, second.document] += first.stop - first.start
+    return [pair for pair, words in shared.items() if 2 * words > min(corpus.members[i].document.words for i in pair)]
