@@ -1,0 +1,92 @@
+"""What every kind of run produces, and how it is written to a folder."""
+
+import io
+from base64 import b64encode
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+import stichos
+from stichos.report.drawing import quietly
+from stichos.storage import Data, replacing, write_json, write_text
+
+_PRINT_DPI = 200
+
+
+@dataclass
+class Results:
+    """`tables` are named after their CSV files, and `figures` after theirs in figures/."""
+
+    title: str
+    template: str
+    summary: Data
+    tables: dict[str, pd.DataFrame]
+    figures: dict[str, Figure]
+    context: Data = field(default_factory=dict, repr=False)  # what else the page shows
+    texts: dict[str, str] = field(default_factory=dict, repr=False)  # other files, by name
+
+    @cached_property
+    def _svgs(self) -> dict[str, bytes]:
+        svgs = {}
+        for name, figure in self.figures.items():
+            # Fixed ids and no date, so that one figure is always the same file.
+            with rc_context({"svg.hashsalt": "stichos"}), quietly():
+                figure.savefig(stream := io.BytesIO(), format="svg", metadata={"Date": None})
+            figure.set_layout_engine("none")  # laid out once, for every format
+            svgs[name] = stream.getvalue()
+        return svgs
+
+    def html(self) -> str:
+        """The report, as one page that needs nothing else."""
+        pages = jinja2.Environment(
+            loader=jinja2.PackageLoader("stichos.report"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        pages.filters["number"] = lambda value, digits=0: "–" if pd.isna(value) else f"{value:,.{digits}f}"
+        pages.filters["percent"] = lambda value, digits=0: "–" if pd.isna(value) else f"{value:.{digits}%}"
+        images = {name: f"data:image/svg+xml;base64,{b64encode(svg).decode()}" for name, svg in self._svgs.items()}
+        return pages.get_template(self.template).render(
+            title=self.title,
+            summary=self.summary,
+            tables=self.tables,
+            images=images,
+            version=stichos.__version__,
+            **self.context,
+        )
+
+    def file_names(self) -> list[str]:
+        figures = [f"figures/{name}.{kind}" for name in self.figures for kind in ("svg", "png")]
+        return [*(f"{name}.csv" for name in self.tables), *self.texts, *figures, "report.html", "summary.json"]
+
+    def write(self, folder: Path | str) -> None:
+        folder = Path(folder)
+        for name, table in self.tables.items():
+            write_text(folder / f"{name}.csv", to_csv(table))
+        for name, text in self.texts.items():
+            write_text(folder / name, text)
+        for name, svg in self._svgs.items():
+            write_text(folder / "figures" / f"{name}.svg", svg.decode())
+            with replacing(folder / "figures" / f"{name}.png") as scratch, quietly():
+                self.figures[name].savefig(scratch, dpi=_PRINT_DPI, pil_kwargs={"compress_level": 2})
+        write_text(folder / "report.html", self.html())
+        write_json(folder / "summary.json", self.summary)
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """With the byte-order mark by which Excel knows UTF-8, and no cell that a spreadsheet would run as a formula."""
+    safe = table.map(_as_text).rename(columns=_as_text)
+    return "\ufeff" + safe.to_csv(index=False, float_format="%.6g", lineterminator="\n")
+
+
+def _as_text(cell: object) -> object:
+    return (
+        f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    )

@@ -1,0 +1,104 @@
+"""The figures of an attribution. The first three are the paper's."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+
+from stichos.attribution.calibration import Calibration
+from stichos.attribution.splits import AUTHOR, OTHER
+from stichos.attribution.verdicts import Attribution
+from stichos.report.drawing import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    RED,
+    annotate_cells,
+    axes_for_rows,
+    canvas,
+    label,
+    label_references,
+    label_rows,
+)
+
+_SCALE = LinearSegmentedColormap.from_list("scores", [BLUE, "#ddd8cc", ORANGE]).with_extremes(bad="white")
+
+
+def scores_figure(attribution: Attribution, author: str) -> Figure:
+    """Error bars with the centroids and the boundary, and the controls on the same axis."""
+    table = attribution.table.dropna(subset="score")
+    rows: list[tuple] = [
+        (row.document, row.score, row.score_low, row.score_high, row.role, row.known) for row in table.itertuples()
+    ]
+    if not attribution.candidates and not (table.role == "control").any():  # a stored model brings its own
+        controls = attribution.calibrations["author"].controls
+        rows += [(c.title, *[100 * c.share] * 3, "control", "other" if c.side else "author") for c in controls]
+    figure, axes = axes_for_rows(len(rows), 1.6)
+    kinds = [("", INK, "D", "Questioned"), ("author", BLUE, "o", f"Known: {label(author, 24)}")]
+    kinds += [("other", ORANGE, "s", "Known: someone else")]
+    for known, colour, marker, name in kinds:
+        places = [place for place, row in enumerate(rows) if row[5] == known]
+        if places:
+            score, low, high = np.array([rows[place][1:4] for place in places], float).T
+            reach = np.maximum([score - low, high - score], 0)
+            axes.errorbar(
+                score, places, xerr=reach, fmt=marker, color=colour, ms=5, capsize=2, label=name, clip_on=False
+            )
+    if attribution.clusters:
+        for centroid, name in ((attribution.clusters.low, "Cluster centroids"), (attribution.clusters.high, "")):
+            axes.axvline(centroid, color=GREEN, linestyle=":", label=name)
+    axes.axvline(attribution.boundary, color=RED, linestyle="--", linewidth=1, label="Cluster boundary")
+    label_rows(axes, [row[0] for row in rows])
+    axes.set(xlim=(0, 100), xlabel=_axis_name(author))
+    axes.grid(axis="y", color="#eeeeee")
+    figure.legend(loc="outside upper center", ncols=3, frameon=False, fontsize=9)
+    return figure
+
+
+def seeds_figure(attribution: Attribution, author: str) -> Figure:
+    return heat_map(attribution.seed_scores, "Seed (blank: it trained on the document)", _axis_name(author))
+
+
+def heat_map(scores: pd.DataFrame, columns_name: str, scale_name: str, numbers: bool = False) -> Figure:
+    """Scores of 0 to 100, with documents as rows."""
+    figure, axes = axes_for_rows(len(scores), 2.6 if numbers else 1.7)
+    values = scores.to_numpy(float)
+    image = axes.imshow(values, _SCALE, vmin=0, vmax=100, aspect="auto", interpolation="none")
+    label_rows(axes, scores.index)
+    shown = range(0, len(scores.columns), 1 + len(scores.columns) // 26)
+    slant: dict = {"rotation": 25, "ha": "right"} if numbers else {}
+    axes.set_xticks(shown, [label(scores.columns[column]) for column in shown], fontsize=8, **slant)
+    axes.set_xlabel(columns_name)
+    if numbers:
+        annotate_cells(axes, values, values < 15)
+    figure.colorbar(image, location="top", aspect=45, fraction=0.3, label=scale_name)
+    return figure
+
+
+def along_figure(chunks: pd.DataFrame, sections: pd.DataFrame, calibration: Calibration, title: str) -> Figure:
+    """One document's chunks in order, against the span of the controls' scores."""
+    figure = canvas(2.6)
+    axes = figure.add_subplot()
+    for side, colour in ((AUTHOR, BLUE), (OTHER, ORANGE)):
+        if scores := [100 * control.share for control in calibration.side(side)]:
+            name = "Span of the known: " + ("others" if side else "author")
+            axes.axhspan(min(scores) - 0.5, max(scores) + 0.5, color=colour, alpha=0.17, linewidth=0, label=name)
+    axes.plot(range(len(chunks)), chunks.score, ".", color=GREY, ms=5 if len(chunks) < 100 else 2, label="Chunk")
+    rolling = chunks.score.rolling(5 if len(chunks) < 200 else 15, center=True, min_periods=1).mean()
+    axes.plot(range(len(chunks)), rolling, color=INK, linewidth=1.2, label="Rolling mean")
+    for number, first in enumerate(sections.first_chunk[1:]):
+        axes.axvline(first - 1.5, color=RED, linestyle="--", linewidth=1, label=None if number else "Change")
+    # Where a few lines hold the whole text, their numbers locate nothing.
+    coarse = 4 * chunks.first_ref.nunique() < len(chunks) or chunks.first_ref.str.isdigit().all()
+    label_references(axes, [f"word {word:,}" for word in chunks.first_word] if coarse else list(chunks.first_ref))
+    axes.set(ylim=(-3, 103), ylabel="Score")
+    axes.set_title(label(title), fontsize=10, loc="left")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside lower center", ncols=5, frameon=False, fontsize=8)
+    return figure
+
+
+def _axis_name(author: str) -> str:
+    return f"Score: 0 = like {label(author, 24)}, 100 = like the others"

@@ -1,0 +1,39 @@
+"""What `mlflow.pyfunc.load_model` and `mlflow models serve` call."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from stichos.attribution.ensemble import Ensemble
+from stichos.corpus.load import documents_from_texts
+from stichos.parallel import Compute
+
+ENSEMBLE_FILE = "ensemble.npz"
+OUTPUTS = {
+    "document": "string",
+    "words": "long",
+    "score": "double",
+    "score_sd": "double",
+    "score_low": "double",
+    "score_high": "double",
+    "cluster": "string",
+    "verdict": "string",
+    "reason": "string",
+    "in_training": "boolean",
+}
+
+
+class Scorer:
+    def __init__(self, ensemble: Ensemble) -> None:
+        self.ensemble = ensemble
+
+    def predict(self, model_input: pd.DataFrame) -> pd.DataFrame:
+        """One row for each row of `text`, named by `title` if that is given."""
+        titles = model_input["title"] if "title" in model_input else range(1, len(model_input) + 1)
+        texts = list(zip(map(str, titles), model_input["text"], strict=True))
+        documents = documents_from_texts(texts, self.ensemble.language, self.ensemble.design.model.layer)
+        return self.ensemble.score(documents, Compute()).table[list(OUTPUTS)]
+
+
+def _load_pyfunc(data_path: str) -> Scorer:
+    return Scorer(Ensemble.load(Path(data_path)))
