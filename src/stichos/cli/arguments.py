@@ -1,0 +1,54 @@
+"""Turn arguments as a person types them into Hydra's override grammar."""
+
+from pathlib import Path
+
+import regex
+from hydra.core.override_parser.types import Quote, QuotedString
+
+from stichos.partition.settings import Grid
+
+# These take any text, so nothing in their values is syntax.
+_TEXT_KEYS = {"out", "texts", "model_uri", "tracking.dir", "tracking.experiment", "embedding.path", "embedding.model"}
+_TEXT_KEYS |= {
+    f"corpus.{key}" for key in ("path", "text", "labels", "train", "test", "name", "author", "range", "column")
+}
+_NEVER_SWEPT = {"out", "tracking.dir", "tracking.experiment", "corpus.range"}
+_OVERRIDE = regex.compile(r"(?P<prefix>[+~]{0,2})(?P<key>[A-Za-z_][\w./@-]*)=(?P<value>.*)", regex.DOTALL)
+
+
+def prepare(arguments: list[str], command: str) -> tuple[list[str], list[str]]:
+    """Returns the flags and the overrides. Hydra accepts no flag between two overrides."""
+    flags = [argument for argument in arguments if not _OVERRIDE.fullmatch(argument)]
+    multirun = is_multirun(flags)
+    overrides = []
+    for match in filter(None, map(_OVERRIDE.fullmatch, arguments)):
+        prefix, key, value = match.groups()
+        setting = key.removeprefix("grid.")
+        if command == "sweep" and key != setting and setting not in Grid.model_fields:
+            # A grid over a study's settings is a multirun.
+            items = value[1:-1] if value.startswith("[") and value.endswith("]") else value
+            overrides.append(f"{setting}={_quoted(setting, items.replace(', ', ','), multirun=True)}")
+            if not is_multirun(flags) and not {"--cfg", "-c"} & set(flags):
+                flags.append("--multirun")
+        else:
+            overrides.append(f"{prefix}{key}={_quoted(key, value, multirun)}")
+    return flags, overrides
+
+
+def is_multirun(flags: list[str]) -> bool:
+    return bool({"-m", "--multirun"} & set(flags))
+
+
+def literal(text: str) -> str:
+    return QuotedString(text.replace("${", "\\${"), Quote.single).with_quotes()
+
+
+def _quoted(key: str, value: str, multirun: bool) -> str:
+    if value == "null" or (len(value) > 1 and value[0] == value[-1] and value[0] in "'\""):
+        return value
+    if key in _TEXT_KEYS:
+        swept = multirun and key not in _NEVER_SWEPT and not Path(value).exists()
+        return ",".join(map(literal, value.split(",") if swept else [value]))
+    if value.isascii() or "'" in value or '"' in value:
+        return value
+    return regex.sub(r"[^\[\],]+", lambda item: literal(item[0].strip()), value)

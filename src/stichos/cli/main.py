@@ -1,0 +1,49 @@
+"""The `stichos` command. It imports only what the chosen subcommand needs."""
+
+import importlib
+import os
+import signal
+import sys
+
+import stichos
+from stichos.errors import StichosError
+
+USAGE = """\
+Stichos: who wrote an old text, and how far to trust the answer.
+
+  stichos train [SETTING=VALUE ...]     run an authorship study
+  stichos inspect [SETTING=VALUE ...]   show what a study would read, without training
+  stichos evaluate [SETTING=VALUE ...]  score new texts with a stored model, or answer PAN problems
+  stichos sweep [SETTING=VALUE ...]     test a hypothesised partition, or compare a study's settings
+  stichos rerun RUN_ID                  run a logged run again from its stored config
+  stichos ui                            open the MLflow UI on this folder's runs
+
+Add --help to any of them."""
+_MODULES = dict.fromkeys(["train", "inspect", "evaluate", "sweep"], "application") | {"rerun": "rerun", "ui": "ui"}
+
+
+def main(command: str | None = None) -> None:
+    arguments = sys.argv[1:]
+    if command is None:
+        command = arguments.pop(0) if arguments else "--help"
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
+    if command in ("--help", "-h", "help", "--version"):
+        print(stichos.__version__ if command == "--version" else USAGE)
+        return
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's request to stop is like Ctrl-C
+    try:
+        if command not in _MODULES:
+            raise StichosError(f"There is no command '{command}'. Use one of: {', '.join(_MODULES)}.")
+        importlib.import_module(f"stichos.cli.{_MODULES[command]}").run(command, arguments)
+    except StichosError as error:
+        bullet = "- " if len(error.args) > 1 else ""
+        sys.exit("\n".join(["Stichos cannot go on:", *(bullet + problem for problem in error.args)]))
+    except BrokenPipeError:  # the reader of our output, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        sys.exit(f"Stichos cannot go on: {error}\nMend that and run the same command again; finished seeds are saved.")
+    except KeyboardInterrupt:
+        print("\nStopped. Finished seeds are saved: the same command goes on from there.", file=sys.stderr)
+        sys.exit(130)

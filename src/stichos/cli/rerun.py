@@ -1,0 +1,63 @@
+"""`stichos rerun`: run a logged run again from its stored config."""
+
+import argparse
+from contextlib import chdir
+from pathlib import Path
+
+from stichos.cli.application import run_job
+from stichos.cli.terminal import say
+from stichos.errors import StichosError, some_of
+from stichos.storage import Data, read_json
+from stichos.tracking.settings import Tracking
+from stichos.workflows.config import IN_MEMORY
+from stichos.workflows.output import new_name
+
+
+def run(command: str, arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("stichos rerun", description="Run a logged run again from its stored config.")
+    parser.add_argument("run_id", help="from summary.json or the MLflow UI; a sweep's id runs each of its jobs")
+    parser.add_argument("--dir", default=Tracking().dir, help="the store; tracking.dir=DIR works too (%(default)s)")
+    parser.add_argument("--out", help="where the results go; out=DIR works too (a new folder under outputs/)")
+    aliases = {"tracking.dir": "--dir", "out": "--out"}
+    options = parser.parse_args(
+        [aliases.get(key, key) + "".join(rest) for key, *rest in (a.partition("=") for a in arguments)]
+    )
+
+    from stichos.tracking.runs import stored_config
+    from stichos.tracking.store import open_store
+
+    tracking = Tracking(dir=str(Path(options.dir).expanduser().resolve()))
+    store = open_store(tracking)
+    out = Path(options.out or Path("outputs", new_name("rerun"))).expanduser().resolve()
+    stored = stored_config(store, options.run_id)
+    if stored["kind"] != "sweep":
+        _rerun(stored, tracking.dir, out)
+    for number, job in enumerate(stored.get("jobs", [])):
+        if job["run_id"]:
+            _rerun(stored_config(store, job["run_id"]), tracking.dir, out / str(number))
+
+
+def _rerun(stored: Data, store: str, out: Path) -> None:
+    config = stored["config"]
+    corpus = config.get("corpus", {})
+    paths = [path for path in (config.get("texts"), *map(corpus.get, ("path", "text", "train"))) if path]
+    if IN_MEMORY in paths:
+        raise StichosError("That run was made in Python on texts in memory, which are not stored. Run its code again.")
+    config |= {"out": str(out), "overwrite": False, "tracking": config["tracking"] | {"dir": store, "alias": None}}
+    # Relative paths are read from here if they are here, as in a moved project, or else from where the run was made.
+    here = (paths and all(Path(path).exists() for path in paths)) or not Path(stored["folder"]).is_dir()
+    with chdir(Path.cwd() if here else stored["folder"]):
+        run_job(stored["kind"], config)
+    now = read_json(out / "config.json")
+    changed = _differences(stored["fingerprints"], now["fingerprints"])
+    say(
+        f"\nThese texts have changed since that run: {some_of(changed)}."
+        if changed
+        else "\nThe texts are unchanged since that run."
+    )
+    if updated := _differences(stored["versions"], now["versions"]):
+        say(f"This software has another version now: {some_of(updated)}.")
+
+
+def _differences(before: Data, after: Data) -> list[str]:
+    return [key for key in before | after if before.get(key) != after.get(key)]

@@ -1,0 +1,155 @@
+"""What the terminal shows: progress with the time remaining, then the results. Users' text is never markup."""
+
+import math
+import shlex
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import regex
+from rich import box
+from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.table import Table
+from rich.text import Text
+
+from stichos.progress import Progress
+from stichos.tracking.settings import Tracking, server_uri
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stichos.report.results import Results
+
+_SECONDS_BETWEEN_LINES = 15
+
+
+def console(stderr: bool = False) -> Console:
+    piped = not (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=160 if piped else None)
+
+
+def say(text: str) -> None:
+    console().print(_printable(text), soft_wrap=True)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for column, heading in enumerate(headings):
+        numeric = any(isinstance(row[column], int | float) and not isinstance(row[column], bool) for row in rows)
+        table.add_column(Text(_printable(heading)), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(_cell(value)) for value in row))
+    console().print(table)
+
+
+class TerminalProgress(Progress):
+    """One line that updates itself on a terminal, and plain lines in a log."""
+
+    def __init__(self) -> None:
+        self.console, self.spinner = console(stderr=True), Spinner("dots")
+        self.live = Live(self.spinner, console=self.console, transient=True, refresh_per_second=4)
+        self.name, self.steps, self.done = "", 0, 0
+        self.started = self.printed = 0.0
+
+    def __enter__(self) -> Self:
+        if self.console.is_terminal:
+            self.live.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.live.stop()
+
+    def stage(self, name: str, steps: int | None = None) -> None:
+        self.name, self.steps, self.done, self.started = name, steps or 0, 0, time.monotonic()
+        self._show(f"{name}...", at_once=True)
+
+    def advance(self) -> None:
+        self.done += 1
+        minutes, seconds = divmod(round((time.monotonic() - self.started) * (self.steps / self.done - 1)), 60)
+        self._show(f"{self.name}: {self.done} of {self.steps}, about {minutes}:{seconds:02} remaining", at_once=False)
+
+    def note(self, message: str) -> None:
+        self.console.print(_printable(message), soft_wrap=True)
+
+    def _show(self, line: str, at_once: bool) -> None:
+        if self.console.is_terminal:
+            self.spinner.update(text=Text(line))
+        elif at_once or time.monotonic() - self.printed > _SECONDS_BETWEEN_LINES:
+            self.printed = time.monotonic()
+            self.note(line)
+
+
+def show(results: "Results", out: Path, tracking: Tracking) -> None:
+    say(f"\n{results.title}")
+    tables = results.tables
+    if "attribution" in tables:
+        _show_attribution(tables["attribution"])
+    if "settings" in tables:
+        _show_frame(tables["settings"].drop(columns=["run_id", "error"], errors="ignore"))
+    if "comparison" in tables:
+        questioned = tables["comparison"][tables["comparison"].role == "questioned"]
+        _show_frame(questioned.drop(columns=["role", "clusters", "verdicts_agree"]))
+    for finding in results.context.get("findings", []):
+        say(finding)
+    say(f"\nReport:  {out / 'report.html'}")
+    if results.summary.get("model_uri"):
+        say(f"Model:   {results.summary['model_uri']}")
+    if results.summary["run_id"]:
+        say(f"Compare runs in the MLflow UI:  {ui_hint(tracking)}")
+
+
+def ui_hint(tracking: Tracking) -> str:
+    if uri := server_uri():
+        return regex.sub(r"://[^/]*@", "://", uri)
+    command = "stichos" if shutil.which("stichos") else str(Path(sys.executable).with_name("stichos"))
+    return f"{command} ui" + (
+        "" if tracking.dir == Tracking().dir else f" {shlex.quote(f'tracking.dir={tracking.dir}')}"
+    )
+
+
+def _show_attribution(table: "pd.DataFrame") -> None:
+    rows = list(table[table.role == "questioned"].itertuples())
+    print_table(
+        ["Document", "Words", "Score", "95% interval", "Cluster", "Verdict"],
+        [
+            (
+                r.document,
+                r.words,
+                r.score,
+                "" if math.isnan(r.score) else f"{r.score_low:.0f}-{r.score_high:.0f}",
+                r.cluster,
+                r.verdict,
+            )
+            for r in rows
+        ],
+    )
+    say("A score is the percentage of a text's segments classed as not the author's. It is not a probability.")
+    for reason in dict.fromkeys(row.reason for row in rows if row.verdict == "undecided"):
+        say(f"Undecided ({'; '.join(row.document for row in rows if row.reason == reason)}): {reason}")
+    for row in rows:
+        if row.outsiders_as_low and not all(name in row.reason for name in row.outsiders_as_low.split("; ")):
+            say(f"Known outsiders within the interval of {row.document}, or below it: {row.outsiders_as_low}.")
+    say("")
+
+
+def _show_frame(table: "pd.DataFrame") -> None:
+    print_table([str(heading) for heading in table.columns], table.to_dict("split")["data"])
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:.3f}" if 0 < value < 1 else f"{value:.1f}"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:,}" if isinstance(value, int) else _printable("" if value is None else str(value))
+
+
+def _printable(text: str) -> str:
+    """Without the control characters by which a title could command the terminal."""
+    return regex.sub(r"[^\P{Cc}\n]", " ", text)

@@ -1,0 +1,83 @@
+"""The typed schema of each kind of job. Hydra composes the values from conf/."""
+
+from typing import Any, TypeVar
+
+from pydantic import Field, ValidationError
+
+from stichos.attribution.settings import Design
+from stichos.corpus.settings import LabelledCorpus, PanCorpus, StudyCorpus
+from stichos.errors import StichosError
+from stichos.parallel import Compute
+from stichos.partition.settings import Grid
+from stichos.settings import Settings, explain_invalid
+from stichos.text.language import Language
+from stichos.tracking.settings import Tracking
+
+IN_MEMORY = "(texts in memory)"  # stands for a path in the config of a run made through the Python API
+
+
+class JobConfig(Settings):
+    out: str | None
+    overwrite: bool
+    tracking: Tracking
+    compute: Compute
+
+    def essence(self) -> dict[str, Any]:
+        """The settings that say what is computed, not where it runs or is stored."""
+        return self.model_dump(mode="json", exclude=set(JobConfig.model_fields))
+
+
+class TrainConfig(JobConfig, Design):
+    corpus: StudyCorpus
+    language: Language
+
+    @property
+    def design(self) -> Design:
+        return Design(**{name: getattr(self, name) for name in Design.model_fields})
+
+
+class EvaluateConfig(JobConfig):
+    model_uri: str
+    texts: str
+
+
+class PanConfig(JobConfig):
+    corpus: PanCorpus
+    language: Language
+    seed: int = Field(ge=0)
+
+
+class PartitionConfig(JobConfig):
+    corpus: LabelledCorpus
+    language: Language
+    grid: Grid
+    seed: int = Field(ge=0)
+
+
+Config = TypeVar("Config", bound=JobConfig)
+SCHEMAS: dict[str, type[JobConfig]] = {
+    "train": TrainConfig,
+    "evaluate": EvaluateConfig,
+    "pan": PanConfig,
+    "partition": PartitionConfig,
+}
+
+
+def checked(schema: type[Config], values: dict[str, Any]) -> Config:
+    """A primary config serves several kinds of job, so the keys that belong to another kind are left out."""
+    others = {key for other in SCHEMAS.values() for key in other.model_fields} - set(schema.model_fields)
+    try:
+        return schema.model_validate({key: value for key, value in values.items() if key not in others})
+    except ValidationError as error:
+        raise StichosError(*explain_invalid(error, values)) from error
+
+
+def job_kind(command: str, values: dict[str, Any]) -> str:
+    corpus = (values.get("corpus") or {}).get("kind")
+    kind = {None: "evaluate", "pan": "pan", "labelled": "partition"}.get(corpus, "train")
+    commands = {"train": ["train", "sweep"], "partition": ["sweep"]}.get(kind, ["evaluate"])
+    if command not in commands:
+        raise StichosError(
+            f"This corpus is for `stichos {commands[0]}` ({commands[0]}.py), not for `stichos {command}`."
+        )
+    return kind

@@ -1,0 +1,50 @@
+"""Score new texts with a stored model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from stichos.attribution.ensemble import Ensemble
+from stichos.corpus.document import Document
+from stichos.corpus.listing import questioned_entries
+from stichos.corpus.load import load_members
+from stichos.errors import StichosError
+from stichos.progress import Progress
+from stichos.report.results import Results
+from stichos.report.study import attribution_results
+from stichos.tracking.registry import fetch_ensemble, read_ensemble
+from stichos.tracking.runs import score_keys
+from stichos.tracking.store import open_store
+from stichos.workflows.config import EvaluateConfig
+from stichos.workflows.job import start_job
+
+
+def load_model(config: EvaluateConfig) -> tuple[Ensemble, str]:
+    if config.model_uri.startswith(("models:", "runs:")):
+        return fetch_ensemble(open_store(config.tracking), config.model_uri)
+    return read_ensemble(Path(config.model_uri).expanduser()), config.model_uri
+
+
+def run(config: EvaluateConfig, progress: Progress) -> Results:
+    path = Path(config.texts).expanduser()
+    if not path.exists():
+        raise StichosError(f"{path}: there is no such file or folder. Check texts=.")
+    progress.stage("Loading the model")
+    ensemble, uri = load_model(config)
+    problems: list[str] = []
+    members = load_members(questioned_entries(path), ensemble.language, ensemble.design.model.layer, problems, progress)
+    if problems:
+        raise StichosError(*problems)
+    return run_on([member.document for member in members], ensemble, uri, config, progress)
+
+
+def run_on(
+    documents: Sequence[Document], ensemble: Ensemble, uri: str, config: EvaluateConfig, progress: Progress
+) -> Results:
+    config = config.model_copy(update={"model_uri": uri})
+    fingerprints = {document.title: document.fingerprint for document in documents}
+    with start_job("evaluate", f"{ensemble.name} on {Path(config.texts).name}", config, fingerprints, progress) as job:
+        attribution = ensemble.score(documents, config.compute, progress)
+        results = attribution_results(attribution, ensemble, {"model_uri": uri})
+        keys = score_keys(attribution.table.document)
+        job.deliver(results, dict(zip(keys.values(), attribution.table.score, strict=True)))
+    return results

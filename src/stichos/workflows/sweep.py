@@ -1,0 +1,86 @@
+"""Gather the jobs of a sweep into one comparison and one parent run.
+
+Jobs may run in other processes or on other machines, so each leaves a record in the sweep's folder in the cache.
+"""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stichos import cache
+from stichos.errors import StichosError
+from stichos.progress import Progress
+from stichos.storage import Data, read_json, write_json
+from stichos.tracking.settings import Tracking
+from stichos.workflows.job import Job
+from stichos.workflows.output import Output
+
+if TYPE_CHECKING:
+    from stichos.report.results import Results
+
+_HEADLINES = ["heldout_accuracy", "validation_accuracy", "controls_decided", "controls_wrong"]
+_HEADLINES += ["accuracy", "p_cyclic", "auc", "c_at_1", "model_uri"]
+
+
+def run_recorded(folder: Path, number: int, record: Data, job: Callable[[Callable[[Path], None]], "Results"]) -> Data:
+    """Run a job so that its failure stops no other. Its saved seeds are kept until the whole sweep has succeeded."""
+    path = folder / f"job-{number}.json"
+    write_json(path, record | {"number": number, "error": "It was stopped before it finished."})
+    try:
+        results = job(lambda work: record.update(work=str(work)))
+        table = results.tables.get("attribution")
+        record |= {"summary": results.summary, "attribution": None if table is None else table.to_dict("list")}
+    except Exception as error:
+        record["error"] = str(error) if isinstance(error, StichosError) else f"{type(error).__name__}: {error}"
+    write_json(path, record := record | {"number": number})
+    return record
+
+
+def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]:
+    import pandas as pd
+
+    from stichos.report.comparison import comparison_results
+
+    records = sorted(map(read_json, folder.glob("job-*.json")), key=lambda record: record["number"])
+    output = Output(Path(records[0]["root"]), key, records[0]["overwrite"])
+    output.prepare()
+    names = _setting_names(records)
+    jobs: list[Data] = [
+        {"job": record["number"], "setting": name, "status": "failed" if "error" in record else "finished"}
+        | {column: record.get("summary", {}).get(column) for column in (*_HEADLINES, "run_id")}
+        | {"error": record.get("error")}
+        for name, record in zip(names, records, strict=True)
+    ]
+    tables = {
+        name: pd.DataFrame(r["attribution"]) for name, r in zip(names, records, strict=True) if r.get("attribution")
+    }
+    results = comparison_results(jobs, tables)
+    results.context["tracking"] = records[0]["tracking"]
+    stored = {"kind": "sweep", "jobs": [{name: job[name] for name in ("setting", "run_id")} for job in jobs]}
+    with ExitStack() as stack:
+        parent = None
+        if logged := [job for job in jobs if job["run_id"]]:
+            from stichos.tracking import runs, store
+
+            tracking = Tracking(**records[jobs.index(logged[0])]["tracking"])
+            swept = dict.fromkeys(part.partition("=")[0] for name in names for part in name.split())
+            parent = stack.enter_context(
+                runs.start_run(store.open_store(tracking), f"sweep over {', '.join(swept)}", "sweep")
+            )
+            parent.log_config(stored)
+            for job in logged:
+                parent.adopt(job["run_id"], job["setting"])
+        Job(stored, output, parent, progress).deliver(results, dict(results.summary))
+    if not results.summary["failed"]:
+        for record in records:
+            if "work" in record:
+                cache.discard(Path(record["work"]))
+    return results, output.folder
+
+
+def _setting_names(records: list[Data]) -> list[str]:
+    """Each job by the overrides that are not common to all."""
+    common = set.intersection(*(set(record["overrides"]) for record in records))
+    names = [" ".join(o.replace("'", "") for o in record["overrides"] if o not in common) for record in records]
+    return [name if name and names.count(name) == 1 else f"{name} job {n}".strip() for n, name in enumerate(names)]
