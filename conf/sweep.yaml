@@ -7,7 +7,7 @@ defaults:
 grid:
   layer: null  # every layer that the text offers
   ngram: [1, 2, 3, 4, 5]
-  window: [0, 1, 2, 3, 4, 6, 8, 10, 12, 14]
+  window: [0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 20]
   starts: 50
   subsamples: 10
   subsample_size: 250

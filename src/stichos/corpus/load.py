@@ -86,6 +86,10 @@ def load_document(source: str, language: Language, span: str | None = None, form
     else:
         document = _parsed(path, language, form)
     require_script(document, language)
+    return select_range(document, span)
+
+
+def select_range(document: Document, span: str | None) -> Document:
     if span is None:
         return document
     if not document.refs:

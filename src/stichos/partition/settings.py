@@ -1,7 +1,5 @@
 """The grid of a partition test."""
 
-from typing import get_args
-
 from pydantic import Field, NonNegativeInt, PositiveInt, ValidationInfo, field_validator
 
 from stichos.settings import LayerName, Settings
@@ -10,7 +8,7 @@ MAX_WINDOW, MAX_NGRAM = 200, 20
 
 
 class Grid(Settings):
-    layer: tuple[str, ...] | None = Field(min_length=1)  # None is every layer that the text offers
+    layer: tuple[LayerName, ...] | None = Field(min_length=1)  # None is every layer that the text offers
     ngram: tuple[PositiveInt, ...] = Field(min_length=1)
     window: tuple[NonNegativeInt, ...] = Field(min_length=1)
     starts: int = Field(ge=1, le=1000)
@@ -22,14 +20,6 @@ class Grid(Settings):
     @classmethod
     def _one_or_several(cls, value: object) -> object:
         return [value] if isinstance(value, str | int) else value
-
-    @field_validator("layer")
-    @classmethod
-    def _known_layers(cls, layers: tuple[str, ...] | None) -> tuple[str, ...] | None:
-        names = get_args(LayerName)
-        if any(part not in names for layer in layers or () for part in layer.split("+")):
-            raise ValueError(f"a layer is one of {', '.join(names)}, or several joined by '+'")
-        return layers and tuple(dict.fromkeys(layers))
 
     @field_validator("ngram", "window")
     @classmethod

@@ -165,7 +165,8 @@ class _Osis(_Walker):
             self.text.append(" ")
 
     def read(self, root: Element) -> Reading:
-        super().read(root).glosses = self.tagger.glosses()
+        super().read(root)
+        self.reading.glosses = self.tagger.glosses()
         return self.reading
 
 

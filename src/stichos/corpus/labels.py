@@ -1,0 +1,193 @@
+"""Label files as scholars keep them, matched to the verses of a text.
+
+A verse that is split between labels (2:4a and 2:4b) takes the label of its first half.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+
+from stichos.corpus.books import CANON, book_name
+from stichos.corpus.downloads import locate
+from stichos.corpus.references import ReferenceIndex, parse_point
+from stichos.corpus.settings import LabelledCorpus
+from stichos.corpus.tables import Row, column_key, find_column, read_table
+from stichos.errors import StichosError, some_of
+
+UNLABELLED = -1
+_PLACES = {
+    "ref": ("ref", "refs", "reference", "references", "passage", "passages", "range", "osisid", "location"),
+    "book": ("book",),
+    "chapter": ("chapter", "chap", "ch"),
+    "verse": ("verse", "verses", "vs", "v", "line", "lines"),
+    "start": ("start", "from", "first"),
+    "end": ("end", "to", "last"),
+}
+_LABEL_HEADINGS = ("label", "labels", "source", "class", "stratum", "author", "hand", "p")
+_NOT_LABELS = ("note", "notes", "comment", "comments", "text", "id", "no", "index")
+_NO_LABEL = {"", "?", "-", "–", "—", "na", "nan"}
+_YES_AND_NO = {"1": "1", "true": "1", "yes": "1", "0": "0", "false": "0", "no": "0"}
+
+
+@dataclass(frozen=True)
+class Labels:
+    names: tuple[str, str]
+    classes: np.ndarray  # of each verse: 0, 1 or UNLABELLED
+
+
+@dataclass(frozen=True)
+class _Claim:
+    row: int
+    reference: str
+    label: str
+
+
+def read_labels(settings: LabelledCorpus, refs: list[str], all_refs: list[str], encodings: tuple[str, ...]) -> Labels:
+    """`refs` are the verses under study, and `all_refs` those of the whole text, which the labels may cover."""
+    try:
+        claims = _claims(read_table(locate(str(settings.labels)), encodings), settings.column)
+        by_ref = _resolve(claims, all_refs)
+        return labels_in_order([by_ref.get(ref) for ref in refs], settings)
+    except StichosError as error:
+        raise StichosError(*(f"{settings.labels}: {problem}" for problem in error.args)) from error
+
+
+def _claims(rows: list[Row], column: str | None) -> list[_Claim]:
+    for position, (_, header) in enumerate(rows):
+        places = {part: index for part, names in _PLACES.items() if (index := find_column(header, *names)) is not None}
+        if places.keys() & {"ref", "chapter", "verse", "start"}:
+            body = [(number, cells) for number, cells in rows[position + 1 :] if cells != header]
+            label = _label_column(header, body, set(places.values()), column)
+            break
+    else:
+        body, places, label = _without_known_header(rows)
+    claims, above = [], dict.fromkeys(places, "")
+    for number, cells in body:
+        # A book or chapter is often written once, or in merged cells, for all the rows below it.
+        parts = {
+            part: cells[index] or (above[part] if part in ("book", "chapter") else "") for part, index in places.items()
+        }
+        above = parts
+        if _label_key(cells[label]) not in _NO_LABEL:
+            claims.append(_Claim(number, _reference(parts), cells[label]))
+    return claims
+
+
+def _without_known_header(rows: list[Row]) -> tuple[list[Row], dict[str, int], int]:
+    """The number of columns says what they are: reference and label, or book, chapter, verse and label."""
+    filled = [index for index in range(len(rows[0][1])) if any(cells[index] for _, cells in rows)]
+    layouts = {2: ["ref"], 3: ["chapter", "verse"], 4: ["book", "chapter", "verse"]}
+    if len(filled) not in layouts:
+        raise StichosError("it has no header that Stichos knows. Head the columns 'ref' and 'label'.")
+    has_header = not regex.search(r"\d", "".join(rows[0][1][index] for index in filled[:-1]))
+    return rows[has_header:], dict(zip(layouts[len(filled)], filled, strict=False)), filled[-1]
+
+
+def _label_column(header: list[str], body: list[Row], places: set[int], column: str | None) -> int:
+    choices = [index for index in range(len(header)) if index not in places and any(cells[index] for _, cells in body)]
+    listed = ", ".join(header[index] for index in choices) or "none"
+    if column is not None:
+        if (index := find_column(header, column_key(column))) is None:
+            raise StichosError(f"it has no column '{column}' (its columns: {listed}). Correct corpus.column.")
+        return index
+    if (index := find_column(header, *_LABEL_HEADINGS)) is not None:
+        return index
+    choices = [index for index in choices if header[index] and column_key(header[index]) not in _NOT_LABELS] or choices
+    if len(choices) != 1:
+        raise StichosError(f"it is not clear which column has the labels ({listed}). Say which with corpus.column=.")
+    return choices[0]
+
+
+def _reference(parts: dict[str, str]) -> str:
+    if "ref" in parts and not {"chapter", "verse"} <= parts.keys():
+        place = parts["ref"]
+    else:
+        # Beside a chapter column, 3.0 is a spreadsheet's way to write verse 3.
+        numbers = {part: regex.sub(r"^(\d+)[.,]0+$", r"\1", value) for part, value in parts.items()}
+        verses = numbers.get("verse") or "-".join(filter(None, [numbers.get("start"), numbers.get("end")]))
+        place = ":".join(filter(None, [numbers.get("chapter"), verses]))
+    return place if regex.match(r"\d?\W*\p{L}{2}", place) else f"{parts.get('book', '')} {place}".strip()
+
+
+def _resolve(claims: list[_Claim], refs: list[str]) -> dict[str, str]:
+    index = ReferenceIndex(refs)
+    # For each verse, who claims its beginning, and who only a later part of it.
+    first_halves: dict[int, list[_Claim]] = defaultdict(list)
+    second_halves: dict[int, list[_Claim]] = defaultdict(list)
+    whole: dict[int, list[_Claim]] = defaultdict(list)
+    faults: list[str] = []
+    other_books: list[str] = []
+    for claim in claims:
+        try:
+            spans = index.spans(claim.reference)
+        except StichosError as error:
+            (other_books if _names_another_book(claim.reference, index) else faults).append(f"row {claim.row}: {error}")
+            continue
+        for span in spans:
+            for unit in span.units:
+                late, early = span.starts_midway and unit == span.units[0], span.ends_midway and unit == span.units[-1]
+                (second_halves if late else first_halves if early else whole)[unit].append(claim)
+    # One file may label several books. Rows of books that the text lacks are a fault only if there are no others.
+    faults = faults or ([] if whole or first_halves else other_books)
+    problems = [f"{fault}." for fault in faults[:8]]
+    if faults:
+        count = f"{len(faults)} rows" if len(faults) > 1 else "This row"
+        problems.append(
+            f"{count} cannot be placed. Check the numbering: Hebrew verse numbers often differ from English ones."
+        )
+
+    labels, conflicts = {}, []
+    for unit in sorted({*whole, *first_halves, *second_halves}):
+        deciding = whole[unit] + first_halves[unit] or second_halves[unit]
+        rivals = deciding + (second_halves[unit] if whole[unit] else [])
+        if len({_label_key(claim.label) for claim in rivals}) > 1:
+            conflicts.append(f"{refs[unit]} ({' but '.join(f'{claim.label} in row {claim.row}' for claim in rivals)})")
+        labels[refs[unit]] = deciding[0].label
+    if conflicts:
+        problems.append(f"some verses have two labels: {some_of(conflicts, 5)}. Keep one for each.")
+    if problems:
+        raise StichosError(*problems)
+    return labels
+
+
+def _names_another_book(reference: str, index: ReferenceIndex) -> bool:
+    point = parse_point(regex.split(r"[\p{Pd};]", reference)[0])
+    return point is not None and book_name(point.book) in CANON and point.book not in index.books
+
+
+def _label_key(label: str) -> str:
+    """'non-P', 'Non P' and 'nonp' are one label, as are 1, 1.0 and TRUE. P* and P+ stay apart from P."""
+    key = regex.sub(r"(?<=\w)[\s_/\p{Pd}]+(?=\w)", "", regex.sub(r"^(\d+)[.,]0+$", r"\1", label)).casefold()
+    return _YES_AND_NO.get(key, key)
+
+
+def labels_in_order(labels: list[str | None], settings: LabelledCorpus) -> Labels:
+    """From each verse's label, or None."""
+    labels = [None if label is None or _label_key(label) in _NO_LABEL else label for label in labels]
+    keys = [None if label is None else _label_key(label) for label in labels]
+    spellings = Counter(filter(None, labels))
+    names = {_label_key(label): label for label, _ in reversed(spellings.most_common())}
+    names |= {key: settings.class_names.get(key, key) for key in names.keys() & {"0", "1"}}
+    found = ", ".join(f"{names[key]} ({keys.count(key)} verses)" for key in sorted(names)[:12]) or "none"
+    by_name = {_label_key(name): key for key, name in names.items()} | {key: key for key in names}
+    if missing := [name for name in settings.contrast if _label_key(name) not in by_name]:
+        raise StichosError(f"no verse has the label '{missing[0]}'. Its labels: {found}. Correct corpus.contrast.")
+    if len(names) < 2:
+        raise StichosError(
+            f"a partition needs two classes, and its rows give the text only: {found}. Label the other verses too."
+        )
+    chosen = list(dict.fromkeys(by_name[_label_key(name)] for name in settings.contrast))
+    if len(chosen) > 2 or (not chosen and len(names) > 2):
+        raise StichosError(
+            f"it has more than two labels: {found}. Say which to contrast: corpus.contrast=[A,B], "
+            "or corpus.contrast=[A] for one against the rest."
+        )
+    if len(chosen) == 1:
+        classes = [UNLABELLED if key is None else int(key == chosen[0]) for key in keys]
+        return Labels((f"non-{names[chosen[0]]}", names[chosen[0]]), np.array(classes))
+    pair = chosen[::-1] or sorted(names)
+    return Labels(
+        (names[pair[0]], names[pair[1]]), np.array([pair.index(key) if key in pair else UNLABELLED for key in keys])
+    )

@@ -1,0 +1,94 @@
+"""2-means with many starts at once.
+
+Lloyd's steps need only the inner products between points, so every start is one row of a single matrix product.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+LONGEST_GRAM = 2000  # a Gram matrix grows with the square of the verses
+_MAX_STEPS = 300
+_REFINED_STARTS = 4
+_DENSE_SHARE = 0.05  # a column with more entries than this is cheaper in a dense product
+
+# Takes rows of 0/1 over the points, and gives for each the sum of its points' inner products with every point.
+Products = Callable[[np.ndarray], np.ndarray]
+
+
+def gram_matrix(points: sparse.csr_array) -> np.ndarray:
+    common = np.bincount(points.indices, minlength=points.shape[1]) > _DENSE_SHARE * points.shape[0]
+    dense, rare = points[:, np.flatnonzero(common)].toarray(), points[:, np.flatnonzero(~common)]
+    gram = dense @ dense.T
+    gram += (rare @ rare.T).toarray()
+    return gram
+
+
+def split_gram(gram: np.ndarray, starts: int, random: np.random.Generator) -> np.ndarray:
+    """The distinct outcomes of some k-means++ starts, best first: (outcomes, points) of bool."""
+    lengths = gram.diagonal()
+    first = random.integers(len(gram), size=starts)
+    to_first = np.maximum(lengths[first, None] + lengths - 2 * gram[first], 0)
+    # Greedy k-means++, as in scikit-learn: draw two by squared distance, and keep the one that leaves less of it.
+    reach = to_first.cumsum(1)
+    drawn = (reach < random.random((2, starts, 1), np.float32) * reach[:, -1:]).sum(2)
+    to_drawn = lengths[drawn, None] + lengths - 2 * gram[drawn]
+    to_second = to_drawn[np.minimum(to_first, to_drawn).sum(2).argmin(0), np.arange(starts)]
+    return lloyd(lambda members: members @ gram, to_second < to_first)
+
+
+def split_points(
+    points: sparse.csr_array, subsamples: np.ndarray, starts: int, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The best clusters of all the points, and of each row of `subsamples` by itself. The former is drawn first."""
+    count = points.shape[0]
+    if count <= LONGEST_GRAM:
+        gram = gram_matrix(points)
+        whole, parts = split_gram(gram, starts, random)[0], (gram[rows][:, rows] for rows in subsamples)
+    else:
+        # The starts run on a sample. Its best outcomes are carried to all the points, and iterated there.
+        sample = np.sort(random.choice(count, LONGEST_GRAM, replace=False))
+        sampled = points[sample]
+        outcomes = split_gram(gram_matrix(sampled), starts, random)[:_REFINED_STARTS]
+        sides = np.concatenate([outcomes, ~outcomes]).astype(np.float32)
+        centres = sides @ sampled / np.maximum(sides.sum(1, keepdims=True), 1)
+        inside, outside = np.split(points @ centres.T - (centres**2).sum(1) / 2, 2, axis=1)
+        whole = lloyd(lambda members: (points @ (members @ points).T).T, (inside > outside).T)[0]
+        parts = (gram_matrix(points[rows]) for rows in subsamples)
+    return whole, np.array([split_gram(part, starts, random)[0] for part in parts])
+
+
+def lloyd(products: Products, members: np.ndarray) -> np.ndarray:
+    """Iterate each row of `members` to its fixed point. Returns the distinct outcomes, lowest inertia first.
+
+    With a and b the sums of the two clusters' points, inertia is a constant less |a|^2 / n_a + |b|^2 / n_b.
+    """
+    count = members.shape[1]
+    with_all = products(np.ones((1, count), np.float32))
+    visited: set[bytes] = set()
+    outcomes, merits = [], []
+    for step in range(_MAX_STEPS):
+        # A start that reaches a state that any start has been in would only repeat that one's path.
+        members = members ^ members[:, :1]
+        states = {state.tobytes(): row for row, state in enumerate(np.packbits(members, axis=1))}
+        members = members[[row for state, row in states.items() if state not in visited]]
+        visited.update(states)
+        if not len(members):
+            break
+        inside = members.astype(np.float32)
+        with_a = products(inside)
+        with_b = with_all - with_a
+        n_a = inside.sum(1, keepdims=True)
+        n_a, n_b = np.maximum(n_a, 1), count - n_a
+        square_a = np.vecdot(inside, with_a)[:, None]
+        square_b = with_b.sum(1, keepdims=True) - np.vecdot(inside, with_b)[:, None]
+        moved = with_a / n_a - with_b / n_b > (square_a / n_a**2 - square_b / n_b**2) / 2
+        settled = (moved == members).all(1) | (step == _MAX_STEPS - 1)
+        # Rounding can make a start circle without settling, so the best of the first step stands by.
+        merit = (square_a / n_a + square_b / n_b)[:, 0]
+        settled[merit.argmax()] |= step == 0
+        outcomes.append(members[settled])
+        merits.append(merit[settled])
+        members = moved
+    return np.concatenate(outcomes)[np.argsort(-np.concatenate(merits), kind="stable")]
