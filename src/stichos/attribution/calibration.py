@@ -77,8 +77,10 @@ class Calibration:
         t = (others.mean - own.mean) / (own.mean_variance + others.mean_variance) ** 0.5
         return bool(stdtr(own.freedom + others.freedom, -t) < SEPARATION_LEVEL)
 
-    def outsiders_as_low_as(self, share: float) -> list[str]:
-        return [control.title for control in self.side(OTHER) if control.share <= share]
+    def reaching(self, side: int, share: float, variance: float) -> list[str]:
+        """The controls of a side that come within one standard error of a score, or pass it."""
+        outwards = 1 if side == OTHER else -1
+        return [c.title for c in self.side(side) if outwards * (angle(c.share) - angle(share)) <= variance**0.5]
 
     def judge(self, share: float, variance: float) -> Judgement:
         if not self.side(AUTHOR) or not self.side(OTHER):
@@ -87,21 +89,20 @@ class Calibration:
             return Judgement("undecided", "The known documents of the two sides were not told apart reliably.")
         p_author = 1 - _population(self.side(AUTHOR)).below(angle(share), variance)
         p_other = _population(self.side(OTHER)).below(angle(share), variance)
-        return Judgement(*self._decide(share, p_author, p_other), p_author, p_other)
+        return Judgement(*self._decide(share, variance, p_author, p_other), p_author, p_other)
 
-    def _decide(self, share: float, p_author: float, p_other: float) -> tuple[str, str]:
+    def _decide(self, share: float, variance: float, p_author: float, p_other: float) -> tuple[str, str]:
+        p_rejected, p_kept = sorted([p_author, p_other])
         if p_other < p_author:
-            verdict, rejected, p_rejected, p_kept = "author", self.side(OTHER), p_other, p_author
-            alike, names = self.outsiders_as_low_as(share), ("the author", "other people")
+            verdict, side, names = "author", OTHER, ("the author", "other people")
         else:
-            verdict, rejected, p_rejected, p_kept = "other", self.side(AUTHOR), p_author, p_other
-            alike = [control.title for control in rejected if control.share >= share]
-            names = ("other people", "the author")
+            verdict, side, names = "other", AUTHOR, ("other people", "the author")
+        rejected, alike = self.side(side), self.reaching(side, share, variance)
         if not any(control.whole for control in rejected):
             return "undecided", f"There is only one known book by {names[1]}, so nothing shows how such books vary."
         if len(alike) > self.risk * len(rejected):
             how = "low" if verdict == "author" else "high"
-            return "undecided", f"Known texts by {names[1]} score as {how}: {some_of(alike, 4)}."
+            return "undecided", f"Known texts by {names[1]} score about as {how}: {some_of(alike, 4)}."
         if p_rejected >= self.risk:
             return "undecided", "A text of this length by either side could score so."
         if p_kept < max(_CLEARLY_LIKELIER * p_rejected, self.risk / _CLEARLY_LIKELIER):

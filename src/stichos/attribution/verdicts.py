@@ -12,6 +12,7 @@ from stichos.attribution.clusters import Clusters, two_means
 from stichos.attribution.scores import Scores, score_document
 from stichos.attribution.segments import Cut
 from stichos.attribution.settings import Design
+from stichos.attribution.splits import OTHER
 from stichos.corpus.load import Member
 from stichos.storage import Data
 
@@ -125,8 +126,9 @@ def _describe(member: Member) -> Data:
 def _scored(member: Member, scores: Scores, hearing: Hearing) -> Data:
     low, high = hearing.calibration.scatter.interval(scores)
     row = {"score": scores.share, "score_sd": scores.seed_deviation, "score_low": low, "score_high": high}
-    # An outsider scores as this text does if it reaches into the text's interval, or beyond it.
-    alike = hearing.calibration.outsiders_as_low_as(high) if member.role == "questioned" and scores.share < 0.5 else []
+    alike = []
+    if member.role == "questioned" and scores.share < 0.5:
+        alike = hearing.calibration.reaching(OTHER, scores.share, hearing.calibration.scatter.variance(scores))
     return {key: 100 * share for key, share in row.items()} | {"outsiders_as_low": "; ".join(alike)}
 
 

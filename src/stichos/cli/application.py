@@ -1,6 +1,5 @@
 """The Hydra applications: train, inspect, evaluate and sweep."""
 
-import difflib
 import functools
 import os
 import sys
@@ -12,13 +11,11 @@ from typing import TYPE_CHECKING, Any
 import hydra
 import regex
 from hydra.core.hydra_config import HydraConfig
-from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
-from yaml import YAMLError
 
 from stichos import cache
 from stichos.cli.arguments import is_multirun, literal, prepare
+from stichos.cli.composing import explained, plain_values
 from stichos.errors import StichosError
 from stichos.settings import CONF
 from stichos.storage import digest
@@ -37,7 +34,7 @@ def run(command: str, arguments: list[str]) -> None:
         return
     # The job runs after Hydra has returned, so that Hydra adds nothing to its messages.
     composed = []
-    _launch(command, lambda config: composed.append(_values(config)), flags, overrides)
+    _launch(command, lambda config: composed.append(plain_values(config)), flags, overrides)
     for values in composed:  # none after --help or --cfg
         if command == "inspect":
             from stichos.cli.inspect import inspect
@@ -54,30 +51,8 @@ def _launch(command: str, task: Callable[[DictConfig], None], flags: list[str], 
 
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then raises, and the message can be ours
     sys.argv = [f"stichos {command}", *overrides, *flags]
-    try:
+    with explained():
         hydra.main(str(CONF), "train" if command == "inspect" else command, version_base="1.3")(hydra_task)()
-    except (HydraException, OmegaConfBaseException, YAMLError) as error:
-        raise StichosError(explain_hydra(error)) from error
-
-
-def explain_hydra(error: Exception) -> str:
-    message = str(error).partition("Config search path")[0].strip()
-    if unknown := regex.match(r"Could not override '([^']+)'", message):
-        keys = {key for path in CONF.rglob("*.yaml") for key in regex.findall(r"(\w+):", path.read_text("utf-8"))}
-        keys |= {path.name for path in CONF.iterdir() if path.is_dir()}
-        group, dot, key = unknown[1].rpartition(".")
-        if key in keys:
-            return f"The setting '{unknown[1]}' does not apply to this command or option. --help lists those that do."
-        guesses = [f" Did you mean '{group}{dot}{guess}'?" for guess in difflib.get_close_matches(key, keys, 1)]
-        return f"There is no setting '{unknown[1]}'.{''.join(guesses)} --help lists the settings."
-    if "submitit" in message and "Could not find" in message:
-        return "This launcher needs the optional 'slurm' extra. In a clone of Stichos, run: pip install \".[slurm]\""
-    return regex.sub(r"\n\s*", " ", message.replace("\n\t", ", ").replace(":,", ":"))
-
-
-def _values(config: DictConfig) -> dict[str, Any]:
-    values: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
-    return values
 
 
 def run_job(kind: str, values: dict[str, Any], **options: Any) -> "Results":
@@ -158,7 +133,7 @@ def _sweep_job(command: str, folder: Path, key: str, start: Path, starter: int, 
     def work(when_done: Callable[[Path], None]) -> "Results":
         print(f"\nJob {job.num}: {' '.join(record['overrides'])}")
         Output(root, key, config.overwrite).check()
-        values = _values(config)
+        values = plain_values(config)
         values["out"] = str(root / str(job.num))
         if "n_jobs" in launcher and values["compute"]["workers"] is None:  # joblib's jobs share this machine's cores
             values["compute"]["workers"] = max(1, default_workers() // launcher.n_jobs) if launcher.n_jobs > 0 else 1

@@ -134,7 +134,7 @@ def _show_attribution(table: "pd.DataFrame") -> None:
         say(f"Undecided ({'; '.join(row.document for row in rows if row.reason == reason)}): {reason}")
     for row in rows:
         if row.outsiders_as_low and not all(name in row.reason for name in row.outsiders_as_low.split("; ")):
-            say(f"Known outsiders within the interval of {row.document}, or below it: {row.outsiders_as_low}.")
+            say(f"Known outsiders that score about as low as {row.document}, or lower: {row.outsiders_as_low}.")
     say("")
 
 

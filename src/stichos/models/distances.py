@@ -1,11 +1,13 @@
 """Tables of frequent words, and the seven distances of the R package stylo."""
 
 from collections.abc import Sequence
+from typing import get_args
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from stichos.corpus.document import Layer, merge_layers
+from stichos.errors import StichosError
 from stichos.models.settings import Distance
 from stichos.text.tokenise import offsets
 
@@ -57,6 +59,7 @@ def distances(a: np.ndarray, b: np.ndarray, kind: Distance, mean: np.ndarray, de
             return 2 * apart / np.maximum(a.sum(1)[:, None] + b.sum(1) + apart, 1e-300)
         case "simple":
             return cdist(np.sqrt(a), np.sqrt(b), "cityblock")
+    raise StichosError(f"There is no distance '{kind}'. Choose one of: {', '.join(get_args(Distance))}.")
 
 
 def distance_matrix(frequencies: np.ndarray, kind: Distance) -> np.ndarray:

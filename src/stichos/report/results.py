@@ -8,6 +8,7 @@ from pathlib import Path
 
 import jinja2
 import pandas as pd
+import regex
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
@@ -16,6 +17,7 @@ from stichos.report.drawing import quietly
 from stichos.storage import Data, replacing, write_json, write_text
 
 _PRINT_DPI = 200
+_RARE_SIGNS = regex.compile(r"[\u0591-\u05af\u2e00-\u2e0d]")
 
 
 @dataclass
@@ -47,8 +49,7 @@ class Results:
             loader=jinja2.PackageLoader("stichos.report"),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
+            finalize=_legible,
         )
         pages.filters["number"] = lambda value, digits=0: "–" if pd.isna(value) else f"{value:,.{digits}f}"
         pages.filters["percent"] = lambda value, digits=0: "–" if pd.isna(value) else f"{value:.{digits}%}"
@@ -78,6 +79,11 @@ class Results:
                 self.figures[name].savefig(scratch, dpi=_PRINT_DPI, pil_kwargs={"compress_level": 2})
         write_text(folder / "report.html", self.html())
         write_json(folder / "summary.json", self.summary)
+
+
+def _legible(value: object) -> object:
+    """Few fonts have cantillation marks or the signs of a critical apparatus. The CSV files keep them."""
+    return _RARE_SIGNS.sub("", value) if type(value) is str else value
 
 
 def to_csv(table: pd.DataFrame) -> str:

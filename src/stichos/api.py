@@ -1,0 +1,130 @@
+"""Stichos in a notebook: texts in memory go in, pandas tables and Matplotlib figures come out.
+
+Keyword arguments are the command line's settings, with `__` for a dot: `model="ngram", model__c=1, seeds=5`.
+Nothing is logged unless `track=True`, and no result file is written unless `out=` names a folder.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from stichos.corpus.document import Document, Reading
+from stichos.corpus.labels import labels_in_order
+from stichos.corpus.load import Corpus, Member, documents_from_texts, require_layers, require_script
+from stichos.errors import StichosError
+from stichos.models.settings import Distance
+from stichos.progress import SILENT
+from stichos.text.language import built_in_language
+from stichos.workflows.config import IN_MEMORY, Config, EvaluateConfig, PartitionConfig, TrainConfig, checked
+
+if TYPE_CHECKING:
+    from stichos.report.results import Results
+
+# By title, or untitled in a list.
+Texts = Mapping[str, str] | Sequence[str]
+
+
+def run_study(
+    author: Texts = (),
+    other: Texts = (),
+    questioned: Texts = (),
+    *,
+    candidates: Mapping[str, Texts] | None = None,
+    track: bool = False,
+    **settings: Any,
+) -> "Results":
+    """Verify one author against `other`, or choose among `candidates`, which has each one's texts by name."""
+    from stichos.workflows import train
+
+    if bool(candidates) == bool(len(author) or len(other)) or bool(len(author)) != bool(len(other)):
+        raise StichosError("Give texts as both author= and other=, or else as candidates=.")
+    group = {"corpus": "candidates" if candidates else "folder", "corpus__path": IN_MEMORY, "corpus__name": "study"}
+    config = _compose("train", TrainConfig, track, group | settings)
+    sides: list[tuple[str, str | None, Texts]] = [("author", None, author), ("other", None, other)]
+    sides += [("known", name, texts) for name, texts in (candidates or {}).items()] + [("questioned", None, questioned)]
+    parts = [(role, name, pair) for role, name, texts in sides for pair in _titled(texts, name or role)]
+    if len({title for _, _, (title, _) in parts}) < len(parts):
+        raise StichosError("Two texts have the same title. Give each its own.")
+    documents = documents_from_texts([pair for _, _, pair in parts], config.language, config.model.layer)
+    members = [Member(document, role, name) for document, (role, name, _) in zip(documents, parts, strict=True)]
+    return train.run_on(Corpus(str(config.corpus.name), config.language, members, config.corpus.author), config, SILENT)
+
+
+def score_texts(model_uri: str, texts: Texts, *, track: bool = False, **settings: Any) -> "Results":
+    """Score new texts with a stored model."""
+    from stichos.workflows import evaluate
+
+    config = _compose("evaluate", EvaluateConfig, track, {"model_uri": model_uri, "texts": IN_MEMORY} | settings)
+    ensemble, uri = evaluate.load_model(config)
+    documents = documents_from_texts(_titled(texts, "text"), ensemble.language, ensemble.design.model.layer)
+    return evaluate.run_on(documents, ensemble, uri, config, SILENT)
+
+
+def run_partition(
+    verses: Texts,
+    labels: Sequence[object] | Mapping[str, object] | None = None,
+    *,
+    track: bool = False,
+    **settings: Any,
+) -> "Results":
+    """`verses` are in order, by reference or in a list. `labels` has one for each, or None for an unlabelled verse."""
+    from stichos.workflows import partition
+
+    group = {"corpus": "labelled", "corpus__text": IN_MEMORY, "corpus__name": "text"}
+    config = _compose("sweep", PartitionConfig, track, group | settings)
+    pairs = _titled(verses, "")
+    document = Document.from_reading(
+        "", Reading([ref for ref, _ in pairs], [text for _, text in pairs]), config.language
+    )
+    require_script(document, config.language)
+    require_layers(document, config.grid.layer or [])
+    if isinstance(labels, Mapping):
+        by_ref = {str(ref): label for ref, label in labels.items()}
+        if strays := sorted(by_ref.keys() - set(document.refs)):
+            raise StichosError(f"There is a label for '{strays[0]}', which is not one of the verses.")
+        labels = [by_ref.get(ref) for ref in document.refs]
+    if labels is not None and len(labels) != len(pairs):
+        raise StichosError(f"There are {len(pairs)} verses but {len(labels)} labels. Use None for an unlabelled verse.")
+    given = None if labels is None else labels_in_order([None if pd.isna(x) else str(x) for x in labels], config.corpus)
+    return partition.run_on(document, given, config, SILENT)
+
+
+def delta_distances(
+    texts: Texts,
+    *,
+    language: str = "generic",
+    distance: Distance = "delta",
+    frequent_words: int = 100,
+    culling: float = 0,
+) -> pd.DataFrame:
+    """The distances between whole texts, as stylo computes them."""
+    from stichos.models.distances import distance_matrix, frequency_table
+
+    documents = documents_from_texts(_titled(texts, "text"), built_in_language(language), "word")
+    if len(documents) < 2 or not all(document.words for document in documents) or frequent_words < 1:
+        raise StichosError("Distances need two or more texts, each with words in it, and frequent_words of 1 or more.")
+    _, table = frequency_table([document.layers["word"] for document in documents], frequent_words, culling)
+    titles = [document.title for document in documents]
+    return pd.DataFrame(distance_matrix(table, distance), titles, titles)
+
+
+def _titled(texts: Texts, stem: str) -> list[tuple[str, str]]:
+    if isinstance(texts, Mapping):
+        return [(str(title), text) for title, text in texts.items()]
+    return [(f"{stem} {n}".strip(), text) for n, text in enumerate([texts] if isinstance(texts, str) else texts, 1)]
+
+
+def _compose(command: str, schema: type[Config], track: bool, settings: dict[str, Any]) -> Config:
+    from stichos.cli.arguments import literal
+    from stichos.cli.composing import compose
+
+    def spelt(value: object) -> str:
+        if isinstance(value, list | tuple | range | np.ndarray):
+            return f"[{','.join(map(spelt, value))}]"
+        return literal(str(value)) if isinstance(value, str | Path) else "null" if value is None else str(value)
+
+    overrides = [f"{key.replace('__', '.')}={spelt(value)}" for key, value in settings.items()]
+    return checked(schema, compose(command, [*overrides, f"tracking.enabled={track}"]))
