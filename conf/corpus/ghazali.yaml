@@ -10,47 +10,47 @@ corpus:
   credits:
     - "Texts as collected in github.com/RonRaifer/BERT-Ghazali (no licence stated)."
   documents:
-    - {role: author, title: "Ihya, Preface", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k0.txt"}
-    - {role: author, title: "Ihya 1, Knowledge", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k01.txt"}
-    - {role: author, title: "Ihya 2, Articles of Faith", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k02.txt"}
-    - {role: author, title: "Ihya 3, Purity", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k03.txt"}
-    - {role: author, title: "Ihya 4, Prayer", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k04.txt"}
-    - {role: author, title: "Ihya 5, Almsgiving", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k05.txt"}
-    - {role: author, title: "Ihya 6, Fasting", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k06.txt"}
-    - {role: author, title: "Ihya 7, Pilgrimage", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k07.txt"}
-    - {role: author, title: "Ihya 8, Reciting the Qur'an", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k08.txt"}
-    - {role: author, title: "Ihya 9, Invocations", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k09.txt"}
-    - {role: author, title: "Ihya 10, Litanies", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k10.txt"}
-    - {role: author, title: "Ihya 11, Eating", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k01.txt"}
-    - {role: author, title: "Ihya 12, Marriage", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k02.txt"}
-    - {role: author, title: "Ihya 13, Earning", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k03.txt"}
-    - {role: author, title: "Ihya 14, Lawful and Unlawful", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k04.txt"}
-    - {role: author, title: "Ihya 15, Companionship", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k05.txt"}
-    - {role: author, title: "Ihya 16, Seclusion", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k06.txt"}
-    - {role: author, title: "Ihya 17, Travel", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k07.txt"}
-    - {role: author, title: "Ihya 18, Music and Ecstasy", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k08.txt"}
-    - {role: author, title: "Ihya 19, Commanding Right", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k09.txt"}
-    - {role: author, title: "Ihya 20, Prophetic Conduct", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k10.txt"}
-    - {role: author, title: "Ihya 21, Marvels of the Heart", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k01.txt"}
-    - {role: author, title: "Ihya 22, Disciplining the Soul", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k02.txt"}
-    - {role: author, title: "Ihya 23, The Two Desires", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k03.txt"}
-    - {role: author, title: "Ihya 24, Evils of the Tongue", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k04.txt"}
-    - {role: author, title: "Ihya 25, Anger and Envy", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k05.txt"}
-    - {role: author, title: "Ihya 26, The World", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k06.txt"}
-    - {role: author, title: "Ihya 27, Avarice", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k07.txt"}
-    - {role: author, title: "Ihya 28, Status and Ostentation", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k08.txt"}
-    - {role: author, title: "Ihya 29, Pride", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k09.txt"}
-    - {role: author, title: "Ihya 30, Delusion", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k10.txt"}
-    - {role: author, title: "Ihya 31, Repentance", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k01.txt"}
-    - {role: author, title: "Ihya 32, Patience and Gratitude", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k02.txt"}
-    - {role: author, title: "Ihya 33, Fear and Hope", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k03.txt"}
-    - {role: author, title: "Ihya 34, Poverty and Abstinence", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k04.txt"}
-    - {role: author, title: "Ihya 35, Unity and Trust", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k05.txt"}
-    - {role: author, title: "Ihya 36, Love and Longing", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k06.txt"}
-    - {role: author, title: "Ihya 37, Intention and Sincerity", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k07-old.txt"}
-    - {role: author, title: "Ihya 38, Vigilance", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k08.txt"}
-    - {role: author, title: "Ihya 39, Meditation", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k09.txt"}
-    - {role: author, title: "Ihya 40, Remembrance of Death", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k10.txt"}
+    - {role: author, work: Ihya, title: "Ihya, Preface", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k0.txt"}
+    - {role: author, work: Ihya, title: "Ihya 1, Knowledge", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k01.txt"}
+    - {role: author, work: Ihya, title: "Ihya 2, Articles of Faith", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k02.txt"}
+    - {role: author, work: Ihya, title: "Ihya 3, Purity", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k03.txt"}
+    - {role: author, work: Ihya, title: "Ihya 4, Prayer", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k04.txt"}
+    - {role: author, work: Ihya, title: "Ihya 5, Almsgiving", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k05.txt"}
+    - {role: author, work: Ihya, title: "Ihya 6, Fasting", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k06.txt"}
+    - {role: author, work: Ihya, title: "Ihya 7, Pilgrimage", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k07.txt"}
+    - {role: author, work: Ihya, title: "Ihya 8, Reciting the Qur'an", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k08.txt"}
+    - {role: author, work: Ihya, title: "Ihya 9, Invocations", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k09.txt"}
+    - {role: author, work: Ihya, title: "Ihya 10, Litanies", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j1-k10.txt"}
+    - {role: author, work: Ihya, title: "Ihya 11, Eating", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k01.txt"}
+    - {role: author, work: Ihya, title: "Ihya 12, Marriage", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k02.txt"}
+    - {role: author, work: Ihya, title: "Ihya 13, Earning", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k03.txt"}
+    - {role: author, work: Ihya, title: "Ihya 14, Lawful and Unlawful", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k04.txt"}
+    - {role: author, work: Ihya, title: "Ihya 15, Companionship", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k05.txt"}
+    - {role: author, work: Ihya, title: "Ihya 16, Seclusion", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k06.txt"}
+    - {role: author, work: Ihya, title: "Ihya 17, Travel", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k07.txt"}
+    - {role: author, work: Ihya, title: "Ihya 18, Music and Ecstasy", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k08.txt"}
+    - {role: author, work: Ihya, title: "Ihya 19, Commanding Right", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k09.txt"}
+    - {role: author, work: Ihya, title: "Ihya 20, Prophetic Conduct", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j2-k10.txt"}
+    - {role: author, work: Ihya, title: "Ihya 21, Marvels of the Heart", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k01.txt"}
+    - {role: author, work: Ihya, title: "Ihya 22, Disciplining the Soul", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k02.txt"}
+    - {role: author, work: Ihya, title: "Ihya 23, The Two Desires", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k03.txt"}
+    - {role: author, work: Ihya, title: "Ihya 24, Evils of the Tongue", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k04.txt"}
+    - {role: author, work: Ihya, title: "Ihya 25, Anger and Envy", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k05.txt"}
+    - {role: author, work: Ihya, title: "Ihya 26, The World", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k06.txt"}
+    - {role: author, work: Ihya, title: "Ihya 27, Avarice", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k07.txt"}
+    - {role: author, work: Ihya, title: "Ihya 28, Status and Ostentation", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k08.txt"}
+    - {role: author, work: Ihya, title: "Ihya 29, Pride", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k09.txt"}
+    - {role: author, work: Ihya, title: "Ihya 30, Delusion", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j3-k10.txt"}
+    - {role: author, work: Ihya, title: "Ihya 31, Repentance", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k01.txt"}
+    - {role: author, work: Ihya, title: "Ihya 32, Patience and Gratitude", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k02.txt"}
+    - {role: author, work: Ihya, title: "Ihya 33, Fear and Hope", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k03.txt"}
+    - {role: author, work: Ihya, title: "Ihya 34, Poverty and Abstinence", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k04.txt"}
+    - {role: author, work: Ihya, title: "Ihya 35, Unity and Trust", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k05.txt"}
+    - {role: author, work: Ihya, title: "Ihya 36, Love and Longing", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k06.txt"}
+    - {role: author, work: Ihya, title: "Ihya 37, Intention and Sincerity", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k07-old.txt"}
+    - {role: author, work: Ihya, title: "Ihya 38, Vigilance", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k08.txt"}
+    - {role: author, work: Ihya, title: "Ihya 39, Meditation", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k09.txt"}
+    - {role: author, work: Ihya, title: "Ihya 40, Remembrance of Death", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts1/j4-k10.txt"}
     - {role: other, title: "Ayyuha al-Walad", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts2/2f.txt"}
     - {role: other, title: "Sirr al-Alamayn", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts2/3a.txt"}
     - {role: other, title: "al-Risala al-Laduniyya", path: "github:RonRaifer/BERT-Ghazali/Data/Original/ts2/3b.txt"}

@@ -31,6 +31,7 @@ class Control:
     share: float
     variance: float
     whole: bool  # held out as a whole document. Blocks of a side's only book say nothing of how books differ.
+    one_source: bool = False  # its side has no other work, or no other outsider
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,20 @@ class Calibration:
             return Judgement("undecided", "There are no held-out documents of both sides to compare it with.")
         if not self.separates:
             return Judgement("undecided", "The known documents of the two sides were not told apart reliably.")
-        p_author = 1 - _population(self.side(AUTHOR)).below(angle(share), variance)
-        p_other = _population(self.side(OTHER)).below(angle(share), variance)
+        p_author = 1 - self._new_works(AUTHOR).below(angle(share), variance)
+        p_other = self._new_works(OTHER).below(angle(share), variance)
         return Judgement(*self._decide(share, variance, p_author, p_other), p_author, p_other)
+
+    def has_one_source(self, side: int) -> bool:
+        return all(control.one_source for control in self.side(side))
+
+    def _new_works(self, side: int) -> _Population:
+        """Parts of one work are a single observation of how works score, and borrow the other side's spread."""
+        own, opposite = _population(self.side(side)), _population(self.side(1 - side))
+        if not self.has_one_source(side):
+            return own
+        spread = max(own.spread_variance, opposite.spread_variance)
+        return _Population(own.mean, spread, spread, min(own.freedom, opposite.freedom))
 
     def _decide(self, share: float, variance: float, p_author: float, p_other: float) -> tuple[str, str]:
         p_rejected, p_kept = sorted([p_author, p_other])

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from stichos.attribution.overlap import Passage, Side
 from stichos.attribution.segments import Cut
 from stichos.attribution.settings import Design
-from stichos.corpus.load import Corpus
+from stichos.corpus.load import Corpus, Member
 from stichos.errors import StichosError
 from stichos.models.interface import Lesson
 
@@ -25,6 +25,7 @@ class Contrast:
     name: str
     sides: np.ndarray  # of each document
     groups: np.ndarray  # documents that are not independent have one number, and are held out together
+    one_source: list[bool]  # of each side: its documents are all parts of one work, or all by one outsider
 
 
 @dataclass(frozen=True)
@@ -34,34 +35,32 @@ class Split:
 
 
 def contrasts(corpus: Corpus, cut: Cut, passages: Sequence[Passage]) -> list[Contrast]:
-    members, result = corpus.members, []
     editions = _editions(corpus, passages)
-    for name in corpus.candidates or ["author"]:
-        sides = np.array(
-            [
-                QUESTIONED
-                if m.role == "questioned"
-                else AUTHOR
-                if m.role == "author" or (m.role, m.author) == ("known", name)
-                else OTHER
-                for m in members
-            ]
-        )
-        links = [(first, second) for first, second in editions if sides[first] == sides[second]]
-        # A real outsider is someone whom the model has never read, so an outsider's books go out together.
-        outsiders = {
-            index: members[index].author or index
-            for index in np.flatnonzero(sides == OTHER).tolist()
-            if len(cut.rows(index))
+    return [_contrast(name, corpus.members, cut, editions) for name in corpus.candidates or ["author"]]
+
+
+def _contrast(name: str, members: Sequence[Member], cut: Cut, editions: list[tuple[int, int]]) -> Contrast:
+    def side_of(member: Member) -> int:
+        if member.role == "known":
+            return AUTHOR if member.author == name else OTHER
+        return {"author": AUTHOR, "other": OTHER}.get(member.role, QUESTIONED)
+
+    sides = np.array([side_of(member) for member in members])
+    links = [(first, second) for first, second in editions if sides[first] == sides[second]]
+    one_source = []
+    for side in (AUTHOR, OTHER):
+        # A real outsider is someone whom the model has never read, and a real questioned text is another work.
+        sources = {
+            index: (side == OTHER and member.author) or member.work or index
+            for index, member in enumerate(members)
+            if sides[index] == side and len(cut.rows(index))
         }
-        if len(set(outsiders.values())) > 1:
-            first_book = {author: index for index, author in outsiders.items()}
-            links += [(index, first_book[author]) for index, author in outsiders.items()]
-        graph = sparse.coo_array(
-            (np.ones(len(links)), np.array(links, int).reshape(-1, 2).T), shape=(len(members),) * 2
-        )
-        result.append(Contrast(name, sides, connected_components(graph, directed=False)[1]))
-    return result
+        leaders = {source: index for index, source in sources.items()}
+        one_source.append(len(leaders) == 1)
+        if len(leaders) > 1:
+            links += [(index, leaders[source]) for index, source in sources.items()]
+    graph = sparse.coo_array((np.ones(len(links)), np.array(links, int).reshape(-1, 2).T), shape=(len(members),) * 2)
+    return Contrast(name, sides, connected_components(graph, directed=False)[1], one_source)
 
 
 def groups_of_side(contrast: Contrast, cut: Cut, side: int) -> np.ndarray:

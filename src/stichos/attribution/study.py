@@ -182,6 +182,7 @@ def _hearing(question: Contrast, margins: np.ndarray, pieces: Cut, design: Desig
             own.share,
             scatter.variance(own),
             whole=len(groups_of_side(question, pieces, side)) > 1,
+            one_source=question.one_source[side],
         )
         for index, own in held_out.items()
         if len(pieces.documents[index].layers[design.model.layer]) >= design.model.chunk_length

@@ -139,18 +139,24 @@ def _verdict(member: Member, heard: list[tuple[Scores, Hearing]], nearest: Heari
         judgements[hearing.name] = calibration.judge(scores.share, calibration.scatter.variance(scores))
     row = vars(judgements[nearest.name]).copy()
     if len(heard) > 1:
-        row |= _among_candidates(judgements, nearest.name) | {"nearest": nearest.name}
+        intervals = {hearing.name: hearing.calibration.scatter.interval(scores) for scores, hearing in heard}
+        row |= _among_candidates(judgements, intervals, nearest.name) | {"nearest": nearest.name}
         row |= {f"score: {hearing.name}": 100 * scores.share for scores, hearing in heard}
+    controls = [control for _, hearing in heard for control in hearing.calibration.controls]
+    if any(control.title == member.document.title and not control.whole for control in controls):
+        row |= {"verdict": "undecided", "reason": "It is its side's only book, so it could be held out only in blocks."}
     if len(member.document.layers[design.model.layer]) < design.model.chunk_length:
         row |= {"verdict": "undecided", "reason": f"Too short for a verdict: under {design.model.chunk_length} words."}
     return row
 
 
-def _among_candidates(judgements: dict[str, Judgement], nearest: str) -> Data:
-    """A name needs the nearest candidate, and no other, to be accepted. 'None of these' needs all to be rejected."""
-    accepted = [name for name, judgement in judgements.items() if judgement.verdict == "author"]
+def _among_candidates(
+    judgements: dict[str, Judgement], intervals: dict[str, tuple[float, float]], nearest: str
+) -> Data:
+    """A name needs that candidate accepted and each rival rejected or clearly behind. 'None' needs all rejected."""
     still_open = [name for name, judgement in judgements.items() if judgement.verdict != "other"]
-    if accepted == [nearest]:
+    level = [name for name in still_open if intervals[name][0] <= intervals[nearest][1]]
+    if level == [nearest] and judgements[nearest].verdict == "author":
         return {"verdict": nearest, "reason": f"It scores like known texts by {nearest}, and unlike other people's."}
     if not still_open:
         return {"verdict": "other", "reason": "None of these: it scores unlike the known texts of every candidate."}

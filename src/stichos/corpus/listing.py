@@ -1,6 +1,5 @@
 """Which files make a study: from its folders, or from a CSV or YAML list."""
 
-import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from stichos.corpus.settings import Entry, StudyCorpus
 from stichos.corpus.tables import column_key, find_column, read_table
 from stichos.errors import StichosError
 from stichos.settings import explain_invalid
+from stichos.storage import as_unicode
 
 ROLES = {"verification": ("author", "other", "questioned"), "candidates": ("known", "questioned")}
 _COLUMNS = {
@@ -21,6 +21,7 @@ _COLUMNS = {
     "role": ("role",),
     "title": ("title",),
     "author": ("author",),
+    "work": ("work",),
     "range": ("range",),
     "format": ("format",),
 }
@@ -77,8 +78,7 @@ def with_titles(entries: list[Entry]) -> list[Entry]:
 
 
 def _titles(entry: Entry) -> list[str]:
-    # macOS stores names decomposed, and without a UTF-8 locale their bytes arrive as surrogates.
-    path = Path(unicodedata.normalize("NFC", entry.path.encode(errors="surrogateescape").decode(errors="replace")))
+    path = Path(as_unicode(entry.path))
     if entry.title:
         return [entry.title, f"{entry.title} ({path.name})"]
     # OpenITI names have dots but no extension.

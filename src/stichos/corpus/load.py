@@ -17,7 +17,7 @@ from stichos.corpus.references import ReferenceIndex
 from stichos.corpus.settings import Entry, Format, StudyCorpus
 from stichos.errors import StichosError
 from stichos.progress import SILENT, Progress
-from stichos.storage import file_digest
+from stichos.storage import as_unicode, file_digest
 from stichos.text.language import Language
 
 MIN_SEGMENTS = 5
@@ -30,6 +30,7 @@ class Member:
     document: Document
     role: str
     author: str | None = None
+    work: str | None = None
     source: str = ""
 
 
@@ -59,7 +60,7 @@ def survey_corpus(
     members = load_members(entries, language, layer, problems, progress)
     problems += side_problems(members, layer, segment_length)
     name = settings.name or Path(settings.path or "study").resolve().stem
-    return Corpus(name, language, members, settings.author, settings.credits), problems
+    return Corpus(as_unicode(name), language, members, settings.author, settings.credits), problems
 
 
 def load_members(
@@ -71,7 +72,8 @@ def load_members(
         try:
             document = load_document(entry.path, language, entry.range, entry.format)
             require_layers(document, [layer])
-            members.append(Member(replace(document, title=str(entry.title)), entry.role, entry.author, entry.path))
+            document = replace(document, title=str(entry.title))
+            members.append(Member(document, entry.role, entry.author, entry.work, entry.path))
         except StichosError as error:
             problems += [f"{entry.path}: {problem}" for problem in error.args]
         progress.advance()

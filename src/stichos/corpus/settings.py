@@ -13,6 +13,7 @@ class Entry(Settings):
     role: Role
     title: str | None = None
     author: str | None = None  # a candidate's name; on the other side, books of one author are held out together
+    work: str | None = None  # parts of one work are held out together, and count as one book
     range: str | None = None
     format: Format | None = None
 

@@ -38,6 +38,32 @@ def split_gram(gram: np.ndarray, starts: int, random: np.random.Generator) -> np
     return lloyd(lambda members: members @ gram, to_second < to_first)
 
 
+def best_split(gram: np.ndarray, starts: int, random: np.random.Generator) -> np.ndarray:
+    """The best start, finished by Hartigan's rule: move single points for as long as that lowers the inertia.
+
+    Lloyd's steps stop too early on sparse text, where a point is held in its cluster by its likeness to itself.
+    """
+    members = split_gram(gram, starts, random)[0].copy()
+    count, lengths = len(gram), gram.diagonal().astype(float)
+    sides = np.array([members, ~members], np.float32)
+    with_a, with_b = (sides @ gram).astype(float)
+    n_a, square_a, square_b = int(members.sum()), with_a @ sides[0], with_b @ sides[1]
+    joins = np.where(members, -1.0, 1.0)  # what moving each point adds to the size of cluster a
+    for _ in range(count):
+        if not 1 < n_a < count - 1:
+            break
+        next_a, next_b = square_a + 2 * joins * with_a + lengths, square_b - 2 * joins * with_b + lengths
+        merits = next_a / (n_a + joins) + next_b / (count - n_a - joins)
+        point = merits.argmax()
+        if merits[point] < square_a / n_a + square_b / (count - n_a) + 1e-4:
+            break
+        with_a += joins[point] * gram[point]
+        with_b -= joins[point] * gram[point]
+        n_a, square_a, square_b = n_a + int(joins[point]), next_a[point], next_b[point]
+        joins[point] *= -1
+    return joins < 0
+
+
 def split_points(
     points: sparse.csr_array, subsamples: np.ndarray, starts: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -45,7 +71,7 @@ def split_points(
     count = points.shape[0]
     if count <= LONGEST_GRAM:
         gram = gram_matrix(points)
-        whole, parts = split_gram(gram, starts, random)[0], (gram[rows][:, rows] for rows in subsamples)
+        whole, parts = best_split(gram, starts, random), (gram[rows][:, rows] for rows in subsamples)
     else:
         # The starts run on a sample. Its best outcomes are carried to all the points, and iterated there.
         sample = np.sort(random.choice(count, LONGEST_GRAM, replace=False))
@@ -56,7 +82,7 @@ def split_points(
         inside, outside = np.split(points @ centres.T - (centres**2).sum(1) / 2, 2, axis=1)
         whole = lloyd(lambda members: (points @ (members @ points).T).T, (inside > outside).T)[0]
         parts = (gram_matrix(points[rows]) for rows in subsamples)
-    return whole, np.array([split_gram(part, starts, random)[0] for part in parts])
+    return whole, np.array([best_split(part, starts, random) for part in parts])
 
 
 def lloyd(products: Products, members: np.ndarray) -> np.ndarray:

@@ -108,7 +108,11 @@ def _ranges(calibration: Calibration, author: str) -> list[str]:
         if controls := sorted(calibration.side(side), key=lambda control: control.share):
             low, high = (f"{100 * control.share:.0f} ({control.title})" for control in (controls[0], controls[-1]))
             spread = f"from {low} to {high}" if len(controls) > 1 else low
-            caveat = "" if controls[0].whole else " That is one book held out in blocks, which flatters the method."
+            caveat = ""
+            if not controls[0].whole:
+                caveat = " That is one book held out in blocks, which flatters the method."
+            elif calibration.has_one_source(side):
+                caveat = " They all come from one work or writer, so a text of another kind may score very differently."
             sentences.append(f"Held-out texts by {who} scored {spread}.{caveat}")
     return sentences
 

@@ -17,7 +17,7 @@ from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
 from mlflow.exceptions import MlflowException
 
 from stichos.errors import StichosError
-from stichos.storage import Data, read_json, write_json
+from stichos.storage import Data, as_unicode, read_json, write_json
 from stichos.tracking.store import Store, explained
 
 PARENT = "mlflow.parentRunId"
@@ -39,7 +39,9 @@ class Run:
             for step, value in enumerate(np.atleast_1d(values), int(np.ndim(values)))
             if np.isfinite(value)
         ]
-        self.store.client.log_batch(self.id, points, [Param(key, str(value)[:6000]) for key, value in params.items()])
+        self.store.client.log_batch(
+            self.id, points, [Param(key, as_unicode(str(value))[:6000]) for key, value in params.items()]
+        )
 
     def log_dataset(self, name: str, digest: str, profile: Data) -> None:
         dataset = Dataset(name[:500], digest, "local", json.dumps({"uri": name}), profile=json.dumps(profile))
@@ -63,7 +65,7 @@ class Run:
 
     def adopt(self, run_id: str, name: str) -> None:
         self.store.client.set_tag(run_id, PARENT, self.id)
-        self.store.client.update_run(run_id, name=name[:250])
+        self.store.client.update_run(run_id, name=as_unicode(name)[:250])
 
 
 @contextmanager
@@ -71,7 +73,9 @@ def start_run(store: Store, name: str, kind: str, tags: Mapping[str, str] | None
     process = f"{socket.gethostname()} {psutil.Process().pid} {psutil.Process().create_time()}"
     tags = {"kind": kind, "mlflow.source.name": f"stichos {kind}", _PROCESS: process, **(tags or {})}
     with explained():
-        run = Run(store, store.client.create_run(store.experiment_id, tags=tags, run_name=name[:250]).info.run_id)
+        run = Run(
+            store, store.client.create_run(store.experiment_id, tags=tags, run_name=as_unicode(name)[:250]).info.run_id
+        )
         try:
             yield run
         except BaseException as error:

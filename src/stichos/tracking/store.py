@@ -41,7 +41,8 @@ def explained() -> Iterator[None]:
         yield
     except (MlflowException, SQLAlchemyError, sqlite3.Error, RequestException) as error:
         place = f"the MLflow server {server_uri()}" if server_uri() else "the MLflow store"
-        message = f"Could not use {place}: {str(error).splitlines()[0][:300]}"
+        cause = " ".join(str(getattr(error.__cause__, "orig", error)).split())[:300]  # the database's own words
+        message = f"Could not use {place}: {cause}"
         remedy = "Check the server, or unset MLFLOW_TRACKING_URI." if server_uri() else "Check the disk's free space."
         raise StichosError(regex.sub(r"://[^/\s]*@", "://", message), f"{remedy} {RESUME}") from error
 

@@ -11,7 +11,7 @@ from stichos.errors import StichosError
 from stichos.partition.analysis import analyse, scored_verses
 from stichos.partition.grid import grid_layers, run_grid
 from stichos.progress import Progress
-from stichos.storage import digest
+from stichos.storage import as_unicode, digest
 from stichos.workflows.config import PartitionConfig
 from stichos.workflows.job import start_job
 
@@ -42,7 +42,7 @@ def run_on(document: Document, labels: Labels | None, config: PartitionConfig, p
     from stichos.report.partition import partition_results
 
     corpus, grid = config.corpus, config.grid
-    name = corpus.name or Path(corpus.text).stem
+    name = as_unicode(corpus.name or Path(corpus.text).stem)
     config = config.model_copy(update={"corpus": corpus.model_copy(update={"name": name})})
     scored, classes = scored_verses(document, labels), None if labels is None else labels.classes
     fingerprints = {name: document.fingerprint} | ({} if labels is None else {"labels": digest(vars(labels))})

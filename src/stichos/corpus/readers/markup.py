@@ -232,4 +232,5 @@ def read_docx(content: bytes) -> Reading:
         body = docx.Document(io.BytesIO(content)).element.body
     except Exception as error:  # python-docx has no common error for a package that is not a Word document
         raise StichosError("it is an archive, but not a Word document. Save it as UTF-8 text or .docx.") from error
-    return _Word().read(body)
+    # python-docx's own elements give their descendants' text as their own, so walk a plain copy.
+    return _Word().read(etree.fromstring(etree.tostring(body), etree.XMLParser(resolve_entities=False, recover=True)))

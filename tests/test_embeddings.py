@@ -1,0 +1,103 @@
+import gzip
+
+import numpy as np
+import pytest
+import torch
+from gensim.models import FastText, Word2Vec
+from gensim.models.fasttext import save_facebook_model
+from support import SMALL_VECTORS, book, config
+
+from stichos.cli.arguments import literal
+from stichos.embedding.pretrained import aravec_spelling
+from stichos.embedding.vectors import learn_vectors, open_table, vector_inputs
+from stichos.errors import StichosError
+from stichos.progress import SILENT
+from stichos.text.language import built_in_language
+from stichos.text.segments import Segments
+from stichos.text.tokenise import number, words_of
+
+GREEK = built_in_language("greek")
+
+
+def segments_of(words, length):
+    vocabulary, ids = number(words[: len(words) // length * length])
+    return Segments(vocabulary, ids.reshape(-1, length))
+
+
+def learnt(segments, *overrides, language=GREEK):
+    return learn_vectors(config(*overrides).embedding, segments, language, SILENT)
+
+
+def vectors(inputs):
+    return np.asarray(open_table(inputs)[inputs["rows"].ravel()], np.float32)
+
+
+def test_trained_vectors_are_gensims_for_seen_and_unseen_words_and_repeat(tmp_path, monkeypatch):
+    words = words_of(book("Galatians", 1000), GREEK)
+    state, inputs = learnt(segments_of(words, 25), *SMALL_VECTORS)
+    options = {"min_count": 3, "min_n": 3, "max_n": 5, "bucket": 2000, "workers": 1, "seed": 0}
+    plain = FastText([words], sg=1, vector_size=16, epochs=3, **options).wv
+    asked = ["και", "παυλος", "αγνωστοτατος"]
+    np.testing.assert_allclose(vectors(vector_inputs(state, segments_of(asked, 3), SILENT)), plain[asked], atol=1e-4)
+    monkeypatch.setenv("STICHOS_CACHE", str(tmp_path))
+    np.testing.assert_array_equal(vectors(learnt(segments_of(words, 25), *SMALL_VECTORS)[1]), vectors(inputs))
+
+
+@pytest.mark.parametrize("name", ["a.vec", "a.vec.gz", "a.bin", "a.model"])
+def test_static_vectors_are_found_under_their_normalised_spelling(tmp_path, name):
+    model = Word2Vec([["Λόγος", "Λόγος", "λογος", "θεός"]], vector_size=4, min_count=1)
+    if name == "a.model":
+        model.save(str(tmp_path / name))
+    else:
+        model.wv.save_word2vec_format(str(tmp_path / name), binary=name == "a.bin")
+    settings = ["embedding=word2vec", f"embedding.path={literal(str(tmp_path / name))}"]
+    state, inputs = learnt(segments_of(["λογος", "φως"], 2), *settings)
+    np.testing.assert_allclose(vectors(inputs), [model.wv["Λόγος"], [0] * 4], atol=1e-3)
+    assert inputs["coverage"] == 0.5
+    assert vector_inputs(state, segments_of(["θεος"], 1), SILENT)["coverage"] == 1
+    with pytest.raises(StichosError, match="knows only 0%"):
+        learnt(segments_of(["φως", "ζωη"], 2), *settings)
+
+
+def test_a_fasttext_binary_gives_unknown_words_their_subword_vectors(tmp_path):
+    model = FastText([["λόγος", "θεός"] * 9], vector_size=4, min_count=1, bucket=100)
+    save_facebook_model(model, str(tmp_path / "a.bin"))
+    _, inputs = learnt(
+        segments_of(["λογος", "φως"], 2), "embedding=fasttext_pretrained", f"embedding.path={tmp_path}/a.bin"
+    )
+    np.testing.assert_allclose(vectors(inputs), model.wv[["λόγος", "φως"]], atol=1e-3)
+
+
+def test_aravec_has_its_own_spelling(tmp_path):
+    assert aravec_spelling("مدرسةةة") == "مدرسهه"
+    model = Word2Vec([["مدرسه", "داود"]], vector_size=4, min_count=1)
+    model.save(str(tmp_path / "a.mdl"))
+    arabic = built_in_language("arabic")
+    _, inputs = learnt(
+        segments_of(["مدرسة", "داوود"], 2), "embedding=aravec", f"embedding.path={tmp_path}/a.mdl", language=arabic
+    )
+    np.testing.assert_allclose(vectors(inputs), model.wv[["مدرسه", "داود"]], atol=1e-3)
+
+
+def test_a_file_that_is_not_vectors_is_refused(tmp_path):
+    (tmp_path / "a.vec.gz").write_bytes(gzip.compress("λογος one two".encode()))
+    with pytest.raises(StichosError, match="cannot be read as word vectors"):
+        learnt(segments_of(["λογος"], 1), "embedding=word2vec", f"embedding.path={tmp_path}/a.vec.gz")
+
+
+@pytest.mark.parametrize("name", ["google-bert/bert-base-multilingual-cased", "distilbert/distilgpt2"])
+def test_contextual_vectors_are_the_mean_of_each_words_pieces(name):
+    from transformers import AutoModel, AutoTokenizer
+
+    segments = segments_of(words_of(book("Titus", 30), GREEK), 6)
+    _, inputs = learnt(segments, "embedding=transformer", f"embedding.model={name}")
+    assert isinstance(open_table(inputs), np.memmap)
+    tokeniser, model = AutoTokenizer.from_pretrained(name, add_prefix_space=True), AutoModel.from_pretrained(name)
+    plain = []
+    for row in range(len(segments)):
+        pieces = tokeniser(segments.spelt(row), is_split_into_words=True, return_tensors="pt")
+        with torch.no_grad():
+            states = model(**pieces).last_hidden_state[0].numpy()
+        plain += [states[[owner == word for owner in pieces.word_ids()]].mean(0) for word in range(6)]
+    # The bound allows for bf16 on the machines that have it.
+    assert (np.linalg.norm(vectors(inputs) - plain, axis=1) / np.linalg.norm(plain, axis=1)).max() < 0.1

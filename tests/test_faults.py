@@ -1,0 +1,142 @@
+"""Each fault is caused for real, and the same command must then give what an unbroken run gives."""
+
+import os
+import signal
+import subprocess
+
+import psutil
+import pytest
+from support import QUICK, book, client, finish, start, stichos, summary, table, wait_for, write_study
+
+from stichos import StichosError, cache, run_study
+from stichos.workflows.output import Output
+
+# Slow enough to be caught midway, and light enough to start quickly.
+SLOW = ["model=imposters", "model.iterations=2500", "seeds=8", "compute.workers=2"]
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    command = ["train", *write_study(folder / "study"), *SLOW, "out=o"]
+    stichos(*command, "tracking.enabled=false", cwd=folder)
+    return command, table(folder / "o")
+
+
+def seeds_saved(folder):
+    return list(folder.glob("seeds/*/seed-*.npz"))
+
+
+def statuses(folder):
+    tracker, experiments = client(folder)
+    return sorted(run.info.status for run in tracker.search_runs(experiments, "tags.kind = 'train'"))
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize(("fault", "status"), [("ctrl-c", "KILLED"), ("kill -9", "KILLED"), ("dead worker", "FAILED")])
+def test_a_stopped_study_resumes(unbroken, tmp_path, fault, status):
+    command, expected = unbroken
+    options = {"cwd": tmp_path, "env": {"STICHOS_CACHE": str(tmp_path / "cache")}}
+    # A test runner in the background ignores Ctrl-C, and its children would too.
+    process = start(
+        *command, **options, start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
+    wait_for(lambda: seeds_saved(tmp_path / "cache"))
+    children = process.children(recursive=True)
+    if fault == "ctrl-c":
+        os.killpg(process.pid, signal.SIGINT)
+    else:
+        (process if fault == "kill -9" else next(c for c in children if "LokyProcess" in " ".join(c.cmdline()))).kill()
+    output = finish(process, ok=False)
+    assert fault == "kill -9" or "Finished seeds are saved" in output
+    wait_for(lambda: all(map(is_gone, children)), 20)
+    assert 0 < (saved := len(seeds_saved(tmp_path / "cache"))) < 8
+    assert f"Resuming: {saved} of 8" in stichos(*command, **options)
+    assert table(tmp_path / "o").equals(expected)
+    assert statuses(tmp_path) == sorted(["FINISHED", status])
+    assert not seeds_saved(tmp_path / "cache")
+
+
+def test_a_full_disk(unbroken, tmp_path):
+    command, expected = unbroken
+    (disk := tmp_path / "disk").mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", disk], capture_output=True).returncode:
+        pytest.skip("filling a real disk needs the right to mount a small one")
+    try:
+        options = {"cwd": disk, "env": {"STICHOS_CACHE": str(tmp_path / "cache")}}
+        process = start(*command, **options)
+        wait_for(lambda: seeds_saved(tmp_path / "cache"))
+        with pytest.raises(OSError, match="No space"):
+            (disk / "filler").write_bytes(bytes(2**25))
+        assert "same command again" in finish(process, ok=False)
+        assert not (disk / "o/summary.json").exists()
+        subprocess.run(["mount", "-o", "remount,size=300m", disk], check=True)
+        assert "Resuming: 8 of 8" in stichos(*command, **options)
+        assert table(disk / "o").equals(expected)
+        assert "RUNNING" not in statuses(disk)
+    finally:
+        subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_eight_commands_at_once_on_a_new_store(tmp_path):
+    command = ["train", *write_study(tmp_path / "study", 600), *QUICK, "model=delta", "seeds=2"]
+    env = {"STICHOS_CACHE": str(tmp_path / "cache")}
+    for process in [start(*command, f"seed={number % 6}", cwd=tmp_path, env=env) for number in range(8)]:
+        finish(process)
+    assert statuses(tmp_path) == ["FINISHED"] * 8
+    assert {summary(out)["model_uri"] for out in (tmp_path / "outputs").iterdir()} == {
+        f"models:/study/{n}" for n in range(1, 9)
+    }
+
+
+def test_only_the_very_same_work_is_reused(tmp_path, monkeypatch):
+    monkeypatch.setenv("STICHOS_CACHE", str(tmp_path))
+    monkeypatch.setattr(
+        "stichos.cache.shutil.rmtree", lambda *_, **__: None
+    )  # as if each run had been stopped at its end
+
+    def seeds_after(words=600, **settings):
+        run_study([book("Romans", words)], [book("John", 600)], language="greek", model="ngram", seeds=1, **settings)
+        return len(seeds_saved(tmp_path))
+
+    assert [seeds_after(), seeds_after(), seeds_after(words=700), seeds_after(model__c=1)] == [1, 1, 2, 3]
+    monkeypatch.setattr("stichos.__version__", "99")
+    monkeypatch.setattr(cache, "code_version", cache.code_version.__wrapped__)
+    assert seeds_after() == 4
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-9], lambda data: data[:99] + b"?" + data[100:]], ids=["cut", "changed"]
+)
+def test_a_damaged_cache_entry_is_rebuilt(tmp_path, damage):
+    path, builds = tmp_path / "entry.npz", []
+
+    def fetch():
+        return cache.cached_data(path, lambda: builds.append(1) or {"answer": 42})
+
+    assert (fetch(), fetch(), len(builds)) == ({"answer": 42}, {"answer": 42}, 1)
+    path.write_bytes(damage(path.read_bytes()))
+    assert (fetch(), len(builds)) == ({"answer": 42}, 2)
+
+
+def test_other_results_are_not_overwritten(tmp_path):
+    def run(**settings):
+        texts = [book("Romans", 600)], [book("John", 600)]
+        run_study(*texts, language="greek", model="ngram", seeds=2, compute__workers=1, out=tmp_path, **settings)
+        return (tmp_path / "config.json").read_bytes()
+
+    first = run()
+    assert run() == first
+    with pytest.raises(StichosError, match="results of another run"):
+        run(seed=1)
+    assert (tmp_path / "config.json").read_bytes() == first != run(seed=1, overwrite=True)
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/features.csv").write_text("notes", "utf-8")
+    with pytest.raises(StichosError, match="that Stichos did not write"):
+        Output(tmp_path / "mine", "key", overwrite=False).claim(["features.csv"])

@@ -1,0 +1,86 @@
+import openpyxl
+import pytest
+
+from stichos.corpus.labels import read_labels
+from stichos.corpus.references import ReferenceIndex
+from stichos.corpus.settings import LabelledCorpus
+from stichos.errors import StichosError
+
+REFS = [f"Gen.{chapter}.{verse}" for chapter in (1, 2) for verse in (1, 2, 3, 4)]
+
+
+def labelled(tmp_path, content, encoding="utf-8", **settings):
+    path = tmp_path / "labels"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+    labels = read_labels(
+        LabelledCorpus(kind="labelled", text="", labels=str(path), **settings), REFS, REFS, ("cp1255",)
+    )
+    return [labels.names[index].lower() if index >= 0 else None for index in labels.classes]
+
+
+@pytest.mark.parametrize(
+    ("text", "units"),
+    [
+        ("Gen 1:3-2:1", [2, 3, 4]),
+        ("genesis 2", [4, 5, 6, 7]),
+        ("Gen.1.2–Gen.1.3", [1, 2]),
+        ("Gn 1,2-3", [1, 2]),
+        ("Gen 1:1, 3; 2:2-3a", [0, 2, 5, 6]),
+        ("2:4", [7]),
+        ("בראשית 1:2", [1]),
+    ],
+)
+def test_references(text, units):
+    assert ReferenceIndex(REFS).units(text) == units
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "ref,label\nGen 1:1-2:1a,P\nGen 2:1b-3,non-P\n",
+        "Sources of Genesis;\r\n\r\nReference;Source\r\nGEN 1;p\r\n;\r\nGenesis 2:1;P\r\nGen 2:2-3;Non P\r\n"
+        "Gen 2:2;non-P\r\n",
+        "Gen 1:1-2:1\tP\nGen 2:2-3\tnon-P\nGen 2:4\t?\nExod 1:1\tP\n",
+        "Book,Chapter,Verse,Label,Notes\nGenesis,1,1-4,P,x\n,2,1.0,P,\n,,2,non-P,\n,,3,non-P,y\n,,4,,\n",
+        "from,to,stratum\nGen 1:1,Gen 2:1,P\nGen 2:2,Gen 2:3,non-P\n",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_label_files_as_people_keep_them(tmp_path, content, encoding):
+    assert [label and label.replace(" ", "-") for label in labelled(tmp_path, content, encoding)] == [
+        *["p"] * 5,
+        "non-p",
+        "non-p",
+        None,
+    ]
+
+
+def test_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Title"], [], ["chapter", "verse", "P"], [1, 1.0, True], [1, 2, 0], [2, 1, 1.0]):
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert labelled(tmp_path, (tmp_path / "a.xlsx").read_bytes()) == ["1", "0", None, None, "1", None, None, None]
+
+
+def test_choosing_among_more_than_two_labels(tmp_path):
+    content = "ref,label\nGen 1,P\nGen 2:1-2,J\nGen 2:3,E\n"
+    assert labelled(tmp_path, content, contrast=("p", "J"))[3:] == ["p", "j", "j", None, None]
+    assert labelled(tmp_path, content, contrast=("P",))[3:] == ["p", "non-p", "non-p", "non-p", None]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("ref,label\nGen 1,P\nGen 1:2,J\n", r"Gen.1.2 \(P in row 2 but J in row 3\)"),
+        ("ref,label\nGen 1,P\n\nGen 2:9,J\n", r"(?s)row 4: 'Gen 2:9' is not in the text.*Hebrew"),
+        ("ref,label\nGen 1,P\nGne 2,J\n", "row 3: 'Gne 2' is not in the text"),
+        ("ref,label\nGen 2:3-1:1,P\n", "row 2.*does not run forwards"),
+        ("ref,label\nGen 1,P\nGen 2,p\n", r"needs two classes.*8 verses"),
+        ("ref,label\nGen 1,P\nGen 2:1,J\nGen 2:2,E\n", "more than two labels.*corpus.contrast"),
+        ("ref,Noth,Driver\nGen 1,P,P\nGen 2,J,P\n", r"Noth, Driver.*corpus.column"),
+    ],
+)
+def test_a_doubtful_file_gets_a_message(tmp_path, content, message):
+    with pytest.raises(StichosError, match=message):
+        labelled(tmp_path, content)

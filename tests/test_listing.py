@@ -1,0 +1,100 @@
+import functools
+import hashlib
+import http.server
+import shutil
+import threading
+
+import pytest
+from support import book, config, write_study
+
+from stichos.cli.arguments import literal
+from stichos.corpus.downloads import fetch
+from stichos.errors import StichosError
+from stichos.progress import SILENT
+from stichos.workflows.train import survey
+
+
+def surveyed(path, *overrides):
+    return survey(config("corpus=folder", f"corpus.path={literal(str(path))}", "language=greek", *overrides), SILENT)
+
+
+def test_all_problems_are_reported_together(tmp_path):
+    write_study(tmp_path)
+    shutil.rmtree(tmp_path / "other")
+    shutil.copy(tmp_path / "author/Romans.txt", tmp_path / "questioned/copy.txt")
+    bad = {"binary.txt": b"\0\1\2\xff" * 50, "broken.xml": b"<TEI><p></TEI>", "english.txt": b"In the beginning"}
+    for name, content in (bad | {".DS_Store": b"\0", "~$Romans.docx": b"\0"}).items():
+        (tmp_path / "author" / name).write_bytes(content)
+    problems = surveyed(tmp_path)[1]
+    assert len(problems) == 5
+    for cause in ("'other' side has no documents", *bad, "copy.txt (questioned) has the same text"):
+        assert any(cause in problem for problem in problems), cause
+
+
+def test_a_missing_layer_is_named(tmp_path):
+    write_study(tmp_path)
+    assert "no 'lemma' layer, only word" in surveyed(tmp_path, "model.layer=lemma")[1][0]
+
+
+def test_equal_file_names_stay_distinct(tmp_path):
+    write_study(tmp_path)
+    (tmp_path / "questioned/Mark.txt").rename(tmp_path / "questioned/Romans.txt")
+    titles = [document.title for document in surveyed(tmp_path)[0].documents]
+    assert {"author/Romans", "questioned/Romans", "Galatians"} <= set(titles)
+
+
+def test_a_loop_of_folders_is_refused(tmp_path):
+    write_study(tmp_path)
+    (tmp_path / "author/loop").symlink_to(tmp_path / "author")
+    with pytest.raises(StichosError, match="nest more than"):
+        surveyed(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "listing", "encoding"),
+    [
+        ("a.csv", "path,role,title,range\nr.txt,author,Ρωμαίους,1-20\nm.txt,other,,\n", "utf-8"),
+        (
+            "a.csv",
+            "My study;;;\r\n\r\nRole;Path;TITLE;Range\r\nAuthor;r.txt;Ρωμαίους;1-20\r\n;;;\r\nOTHER;.\\m.txt;;",
+            "cp1253",
+        ),
+        ("a.tsv", "file\trole\ttitle\trange\nr.txt\tauthor\tΡωμαίους\t1–20\nm.txt\tother\n", "utf-16"),
+        (
+            "a.yaml",
+            "documents:\n- {path: r.txt, role: author, title: Ρωμαίους, range: 1-20}\n- {path: m.txt, role: other}",
+            "utf-8",
+        ),
+    ],
+)
+def test_a_list_describes_a_study(tmp_path, name, listing, encoding):
+    (tmp_path / "r.txt").write_text(book("Romans", 600), "utf-8")
+    (tmp_path / "m.txt").write_text(book("Mark", 600), "utf-8")
+    (tmp_path / name).write_bytes(listing.encode(encoding))
+    corpus, problems = surveyed(tmp_path / name)
+    assert problems == []
+    assert [(m.document.title, m.role, m.document.words) for m in corpus.members] == [
+        ("Ρωμαίους", "author", 240),
+        ("m", "other", 600),
+    ]
+
+
+def test_downloads_are_checked_kept_and_never_partial(tmp_path, monkeypatch):
+    monkeypatch.delenv("STICHOS_MIRROR", raising=False)
+    monkeypatch.setenv("STICHOS_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "text").write_bytes(b"words")
+    checksum = hashlib.sha256(b"words").hexdigest()
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        for address, expected, cause in ((f"{url}/text", "0" * 64, "SHA-256"), (f"{url}/gone", checksum, "failed")):
+            with pytest.raises(StichosError, match=rf"{cause}.*internet.*o/r/a.txt.*STICHOS_MIRROR"):
+                fetch("o/r/a.txt", address, expected)
+            assert list((tmp_path / "cache/downloads/o/r").iterdir()) == []
+        fetch("o/r/a.txt", f"{url}/text", checksum)
+        server.shutdown()
+    assert fetch("o/r/a.txt", f"{url}/text", checksum).read_bytes() == b"words"
+    monkeypatch.setenv("STICHOS_MIRROR", str(tmp_path))
+    with pytest.raises(StichosError, match="differs from the pinned file"):
+        fetch("text", f"{url}/text", "0" * 64)

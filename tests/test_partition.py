@@ -1,0 +1,152 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.cluster import KMeans
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import balanced_accuracy_score
+from support import book
+
+import stichos
+from stichos.cli.arguments import literal
+from stichos.cli.composing import compose
+from stichos.corpus.document import Layer
+from stichos.corpus.load import load_document
+from stichos.parallel import Compute
+from stichos.partition import kmeans
+from stichos.partition.accuracy import accuracy, cyclic_test, held_out_accuracy, permutation_test
+from stichos.partition.grid import run_grid
+from stichos.partition.windows import CompactNgrams, count_ngrams
+from stichos.progress import SILENT
+from stichos.text.language import built_in_language
+from stichos.text.tokenise import offsets
+from stichos.workflows import partition
+from stichos.workflows.config import PartitionConfig, checked
+
+
+def settings(*overrides):
+    return checked(PartitionConfig, compose("sweep", ["tracking.enabled=false", "compute.workers=1", *overrides]))
+
+
+def plain_tfidf(layer, size, window):
+    verses = len(layer.starts) - 1
+    texts = [
+        " ".join(map(str, layer.ids[layer.starts[max(0, i - window)] : layer.starts[min(verses, i + window + 1)]]))
+        for i in range(verses)
+    ]
+    return TfidfVectorizer(token_pattern=r"\S+", ngram_range=(size, size), sublinear_tf=True).fit_transform(texts)
+
+
+def inertia(points, clusters):
+    parts = [points[np.flatnonzero(clusters == side)] for side in (0, 1)]
+    return sum(part.multiply(part).sum() - (np.asarray(part.sum(0)) ** 2).sum() / part.shape[0] for part in parts)
+
+
+@given(st.lists(st.lists(st.integers(0, 5), max_size=6), min_size=1, max_size=9), st.integers(1, 4), st.integers(0, 3))
+def test_the_tfidf_matrix_is_scikit_learns(verses, size, window):
+    verses = [*verses, [0, 1, 2, 3]]
+    layer = Layer(list("abcdef"), np.array([token for verse in verses for token in verse]), offsets(map(len, verses)))
+    ngrams, theirs = count_ngrams(layer, size), plain_tfidf(layer, size, window).toarray()
+    ours = ngrams.tfidf(window).toarray()
+    np.testing.assert_allclose(ours[:, ours.any(0)], theirs, atol=1e-6)
+    np.testing.assert_allclose(kmeans.gram_matrix(CompactNgrams(ngrams).tfidf(window)), theirs @ theirs.T, atol=1e-5)
+
+
+@pytest.mark.parametrize("longest_gram", [2000, 400], ids=["gram", "long text"])
+@pytest.mark.parametrize(("name", "size", "window"), [("lemma", 1, 4), ("pos", 3, 8), ("word", 2, 2)])
+def test_the_inertia_is_no_worse_than_scikit_learns(name, size, window, longest_gram, monkeypatch):
+    monkeypatch.setattr(kmeans, "LONGEST_GRAM", longest_gram)
+    layer = load_document("sblgnt:62-Mk-morphgnt.txt", built_in_language("greek")).layers[name]
+    plain, rows = plain_tfidf(layer, size, window), np.arange(0, 600, 3)
+    points = CompactNgrams(count_ngrams(layer, size)).tfidf(window)
+    whole, [part] = kmeans.split_points(points, rows[None], 50, np.random.default_rng(0))
+    for matrix, clusters in ((plain, whole), (plain[rows], part)):
+        assert inertia(matrix, clusters) <= 1.001 * KMeans(2, n_init=50, random_state=0).fit(matrix).inertia_
+
+
+def test_accuracy_and_rotations_against_plain_loops():
+    random = np.random.default_rng(0)
+    clusters, classes = random.random((3, 40)) < 0.5, random.integers(-1, 2, 40)
+
+    def best(labels):
+        known = labels >= 0
+        return max(balanced_accuracy_score(labels[known], side[known]) for cell in clusters for side in (cell, ~cell))
+
+    test = cyclic_test(clusters, classes)
+    assert [test.observed, *test.null] == pytest.approx([best(np.roll(classes, shift)) for shift in range(40)])
+    assert accuracy(clusters, classes).max() == pytest.approx(best(classes))
+
+
+def test_choosing_the_cell_earns_nothing_on_held_out_blocks():
+    random = np.random.default_rng(0)
+    trials = [(random.random((200, 100)) < 0.5, random.integers(0, 2, 100)) for _ in range(20)]
+    assert np.mean([accuracy(*trial).max() for trial in trials]) > 0.62
+    assert np.mean([held_out_accuracy(*trial) for trial in trials]) == pytest.approx(0.5, abs=0.04)
+
+
+def test_the_cyclic_test_holds_its_level_and_the_arbitrary_one_does_not(mirror):
+    config = settings("corpus=exodus", "grid.layer=[lemma,morph]", "grid.ngram=[1,2]", "grid.window=[2,8]")
+    document, _ = partition.load(config)
+    count, random = len(document.refs), np.random.default_rng(0)
+    clusters = np.array(
+        [cell.clusters for cell in run_grid(document, np.arange(count), config.grid, 0, Compute(workers=1))]
+    )
+    labellings = [
+        np.searchsorted(np.sort(random.choice(count, 12, replace=False)), np.arange(count)) % 2 for _ in range(600)
+    ]
+    assert 0.025 < np.mean([cyclic_test(clusters, labels).p < 0.05 for labels in labellings]) < 0.075
+    assert np.mean([permutation_test(clusters, labels, 99, random).p < 0.05 for labels in labellings[:50]]) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "layer", "size", "window"),
+    [("genesis", "lemma", 1, 4), ("exodus", "lemma", 3, 6), ("exodus", "pdp", 2, 8)],
+)
+def test_the_released_partitions_are_matched(mirror, reference, name, layer, size, window):
+    grid = [f"grid.layer=[{layer}]", f"grid.ngram=[{size}]", f"grid.window=[{window}]"]
+    tables = partition.run(
+        settings(f"corpus={name}", f"corpus.text={literal(str(mirror / 'bhsa-gen-exod-lev'))}", *grid), SILENT
+    ).tables
+    stem = reference / f"partitions/{name}_{layer}_n{size}_w{window}"
+    released = pd.read_csv(f"{stem}.csv")
+    assert list(tables["assignments"].ref) == list(released.ref)
+    agreement = (tables["assignments"].cluster == released.cluster).mean()
+    assert max(agreement, 1 - agreement) >= 0.95
+    if name == "genesis":
+        weights = tables["features"].merge(pd.read_csv(f"{stem}_features.tsv", sep="\t"), on="feature")
+        assert len(weights) > 150
+        assert abs(weights.weight_x.corr(weights.weight_y)) >= 0.8
+
+
+@pytest.fixture(scope="module")
+def woven():
+    """Blocks of thirty lines from Romans and from Revelation in turn."""
+    sources = [book(title).split("\n") for title in ("Romans", "Revelation")]
+    labels = [line // 30 % 2 for line in [*range(100), *range(115, 215), *range(230, 330)]]
+    return [sources[label][line] for line, label in enumerate(labels)], labels
+
+
+def test_a_true_partition_is_found_and_a_wrong_label_is_named(woven):
+    verses, labels = woven
+    given = [None, *(["Paul", "John"][label] for label in labels[1:])]
+    given[38:52] = ["Paul"] * 14
+    results = stichos.run_partition(verses, given, language="greek", grid__ngram=[1, 2], grid__window=[2, 4])
+    assert results.summary["p_cyclic"] < 0.05 and results.summary["best"]["accuracy_whole"] > 0.9
+    assert results.summary["unlabelled"] == 1
+    assert results.tables["disagreements"].sort_values("verses").passage.iloc[-1] == "39–52"
+    features = results.tables["features"].set_index("feature")
+    assert (features.at["γαρ", "class"], features.at["και", "class"], features.at["γαρ", "stability"]) == (
+        "Paul",
+        "John",
+        1,
+    )
+    assert features.share.sum() == pytest.approx(1)
+
+
+def test_a_text_without_labels_is_explored(woven):
+    verses, labels = woven
+    results = stichos.run_partition(verses, language="greek", grid__ngram=[1], grid__window=[1, 2, 4])
+    assert results.summary["p_cyclic"] is None
+    assert accuracy(results.tables["assignments"].consensus.to_numpy(), np.array(labels)) > 0.9
+    assert "nothing is tested" in results.html()

@@ -1,0 +1,118 @@
+"""The default model and verdicts on real books, through the Python API."""
+
+import pandas as pd
+import pytest
+from support import NARRATIVES, PAUL, book, books
+
+import stichos
+
+QUICK = {"seeds": 4, "compute__workers": 1, "embedding__dimension": 32, "embedding__buckets": 5000}
+
+
+def verdicts(results, role=None):
+    table = results.tables["attribution"]
+    return (table[table.role == role] if role else table).set_index("document").verdict.to_dict()
+
+
+def opening(novels, title, words=15_000):
+    return " ".join(novels[title].split()[:words])
+
+
+def test_one_authors_letters_on_both_sides_decide_nothing():
+    sides = books(["Romans", "2 Corinthians", "Philippians"]), books(["1 Corinthians", "1 Thessalonians"])
+    assert set(verdicts(stichos.run_study(*sides, books(["Galatians"]), language="greek", **QUICK)).values()) == {
+        "undecided"
+    }
+
+
+def test_one_authors_two_novels_decide_nothing_though_names_tell_them_apart(novels):
+    later = " ".join(novels["Austen_Sense"].split()[50_000:55_000])
+    results = stichos.run_study(
+        [opening(novels, "Austen_Pride")], [opening(novels, "Austen_Sense")], [later], language="english", **QUICK
+    )
+    assert results.summary["heldout_accuracy"] > 0.7
+    assert set(verdicts(results).values()) == {"undecided"}
+
+
+@pytest.fixture(scope="module")
+def pauline():
+    genuine = books(["Galatians", "Philippians", "1 Thessalonians"])
+    questioned = genuine | {"Short": book("Titus", 20), "Brief": book("Mark", 100), "Empty": ""}
+    return stichos.run_study(books(PAUL), books(NARRATIVES, 6000), questioned, language="greek", **QUICK)
+
+
+def test_when_all_questioned_books_are_the_authors_none_is_called_other(pauline):
+    table = pauline.tables["attribution"][:3]
+    assert set(table.verdict) == {"author"}
+    assert set(verdicts(pauline, "control").values()) == {"author", "other"}
+
+
+def test_short_texts_keep_their_rows(pauline):
+    table = pauline.tables["attribution"].set_index("document").loc[["Short", "Brief", "Empty"]]
+    assert list(table.score.notna()) == [False, True, False]
+    assert set(table.verdict) == {"undecided"}
+    assert table.reason.str.startswith("Too short").all()
+
+
+def test_the_score_is_the_mean_of_the_chunks_and_evidence_is_in_the_original_spelling(pauline):
+    row, chunks, evidence = (
+        pauline.tables[name].query("document == 'Galatians'") for name in ("attribution", "chunks", "evidence")
+    )
+    assert chunks.score.mean() == pytest.approx(row.score.item())
+    assert row.score_low.item() < row.score.item() < row.score_high.item()
+    assert set(zip(evidence.kind, evidence.towards, strict=True)) == {
+        (k, s) for k in ("word", "passage") for s in ("author", "other")
+    }
+    assert all(text in book("Galatians").replace("\n", " ") for text in evidence.text)
+
+
+def test_a_planted_passage_is_located():
+    host = book("Romans").split()
+    planted = " ".join([*host[:3100], *book("Luke").split()[8000:9000], *host[3100:]])
+    author = books(["1 Corinthians", "2 Corinthians", "Galatians"])
+    sections = stichos.run_study(author, books(NARRATIVES, 5000), [planted], language="greek", **QUICK).tables[
+        "sections"
+    ]
+    assert len(sections) == 3
+    assert (sections.first_word[1], sections.last_word[1]) == pytest.approx((3100, 4100), abs=400)
+
+
+def test_candidates(novels, tmp_path):
+    known = {
+        "Austen": ["Pride", "Sense"],
+        "CBronte": ["Jane", "Professor"],
+        "ABronte": ["Agnes", "Tenant"],
+        "Sterne": ["Tristram"],
+    }
+    candidates = {
+        name: {title: opening(novels, f"{name}_{title}", 30_000) for title in titles} for name, titles in known.items()
+    }
+    questioned = {
+        "Sentimental": opening(novels, "Sterne_Sentimental"),
+        "Wuthering": opening(novels, "EBronte_Wuthering"),
+    }
+    results = stichos.run_study(
+        questioned=questioned,
+        candidates=candidates,
+        language="english",
+        model="ngram",
+        seeds=3,
+        compute__workers=1,
+        out=tmp_path,
+    )
+    table = results.tables["attribution"].set_index("document")
+    assert table.nearest["Sentimental"] == "Sterne"
+    assert table.verdict["Wuthering"] in ("other", "undecided")
+    confusion = pd.read_csv(tmp_path / "confusion.csv", index_col=0)
+    assert confusion.to_numpy().sum() == 7
+    assert confusion[list(known)].to_numpy().sum() == sum(confusion.at[name, name] for name in known) >= 2
+    assert {"elinor", "marianne", "bennet", "elizabeth", "sister", "mrs", "her"} & set(
+        results.tables["zeta"].query("candidate == 'Austen' and use == 'preferred'").word
+    )
+    assert {"dendrogram.svg", "pca.png", "zeta-1.svg"} <= {path.name for path in (tmp_path / "figures").iterdir()}
+
+
+def test_delta_on_whole_novels_is_close_to_stylos(novels, reference):
+    expected = pd.read_csv(reference / "stylo/distance_delta.csv", index_col=0)
+    # stylo splits words at apostrophes, so the two tables differ a little.
+    pd.testing.assert_frame_equal(stichos.delta_distances(novels, language="english"), expected, rtol=0.1)
