@@ -85,7 +85,7 @@ def test_candidates(novels, tmp_path):
         "Sterne": ["Tristram"],
     }
     candidates = {
-        name: {title: opening(novels, f"{name}_{title}", 30_000) for title in titles} for name, titles in known.items()
+        name: {title: opening(novels, f"{name}_{title}", 60_000) for title in titles} for name, titles in known.items()
     }
     questioned = {
         "Sentimental": opening(novels, "Sterne_Sentimental"),
@@ -95,8 +95,8 @@ def test_candidates(novels, tmp_path):
         questioned=questioned,
         candidates=candidates,
         language="english",
-        model="ngram",
-        seeds=3,
+        model="delta",
+        model__distance="wurzburg",
         compute__workers=1,
         out=tmp_path,
     )

@@ -25,6 +25,7 @@ class Contrast:
     name: str
     sides: np.ndarray  # of each document
     groups: np.ndarray  # documents that are not independent have one number, and are held out together
+    books: np.ndarray  # the same, but a rival candidate's books stay apart
     one_source: list[bool]  # of each side: its documents are all parts of one work, or all by one outsider
 
 
@@ -47,6 +48,8 @@ def _contrast(name: str, members: Sequence[Member], cut: Cut, editions: list[tup
 
     sides = np.array([side_of(member) for member in members])
     links = [(first, second) for first, second in editions if sides[first] == sides[second]]
+    works = {(member.author, member.work): index for index, member in enumerate(members) if member.work}
+    books = _components(links + [(i, works[m.author, m.work]) for i, m in enumerate(members) if m.work], len(members))
     one_source = []
     for side in (AUTHOR, OTHER):
         # A real outsider is someone whom the model has never read, and a real questioned text is another work.
@@ -59,8 +62,14 @@ def _contrast(name: str, members: Sequence[Member], cut: Cut, editions: list[tup
         one_source.append(len(leaders) == 1)
         if len(leaders) > 1:
             links += [(index, leaders[source]) for index, source in sources.items()]
-    graph = sparse.coo_array((np.ones(len(links)), np.array(links, int).reshape(-1, 2).T), shape=(len(members),) * 2)
-    return Contrast(name, sides, connected_components(graph, directed=False)[1], one_source)
+    groups = _components(links, len(members))
+    has_rivals = any(member.role == "known" for member in members)
+    return Contrast(name, sides, groups, books if has_rivals else groups, one_source)
+
+
+def _components(links: list[tuple[int, int]], count: int) -> np.ndarray:
+    graph = sparse.coo_array((np.ones(len(links)), np.array(links, int).reshape(-1, 2).T), shape=(count, count))
+    return connected_components(graph, directed=False)[1]
 
 
 def groups_of_side(contrast: Contrast, cut: Cut, side: int) -> np.ndarray:
@@ -109,9 +118,30 @@ def _fold(contrast: Contrast, cut: Cut, side: int, design: Design, turn: int) ->
             np.array_split(cut.rows(index), folds) for index in np.flatnonzero(contrast.groups == groups[0]).tolist()
         ]
         return np.concatenate([parts[turn % folds] for parts in blocks])
-    folds = min(folds, len(groups))
-    dealt = np.random.default_rng([design.seed, side, turn // folds]).permutation(groups)
-    return np.flatnonzero(np.isin(contrast.groups[cut.owners], dealt[turn % folds :: folds]))
+    # A rival candidate is held out in turn as a whole, to stand for a stranger, and book by book, to be judged fairly.
+    schemes = [contrast.groups]
+    if side == OTHER and len(np.unique(contrast.books[np.isin(contrast.groups, groups)])) > len(groups):
+        schemes.append(contrast.books)
+    units = [np.unique(scheme[np.isin(contrast.groups, groups)]) for scheme in schemes]
+    plan = [(number, fold) for number, own in enumerate(units) for fold in range(min(folds, len(own)))]
+    number, fold = plan[turn % len(plan)]
+    dealt = np.random.default_rng([design.seed, side, turn // len(plan)]).permutation(units[number])
+    return np.flatnonzero(np.isin(schemes[number][cut.owners], dealt[fold :: min(folds, len(dealt))]))
+
+
+def by_acquaintance(contrast: Contrast, cut: Cut, margins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(seeds, rows) twice: from the seeds that had read other books of a row's writer, and from those that had not.
+
+    A document that only one kind of seed has scored has those margins in both.
+    """
+    acquainted, strange = margins.copy(), margins.copy()
+    for index in np.flatnonzero(contrast.sides == OTHER).tolist():
+        rows = cut.rows(index)
+        scored = np.isfinite(margins[:, rows]).any(1)
+        unread = np.isfinite(margins[:, contrast.groups[cut.owners] == contrast.groups[index]]).all(1)
+        if unread.any() and (scored & ~unread).any():
+            acquainted[np.ix_(unread, rows)] = strange[np.ix_(~unread, rows)] = np.nan
+    return acquainted, strange
 
 
 def _echoes(cut: Cut, passages: Sequence[Passage], scored: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ from stichos.attribution.scores import pool_scatter
 from stichos.attribution.seeds import SeedResult, load_seed, read_inputs, train_seed
 from stichos.attribution.segments import Cut, cut, function_words
 from stichos.attribution.settings import Design
-from stichos.attribution.splits import AUTHOR, QUESTIONED, Contrast, contrasts, groups_of_side, split
+from stichos.attribution.splits import AUTHOR, QUESTIONED, Contrast, by_acquaintance, contrasts, groups_of_side, split
 from stichos.attribution.verdicts import Attribution, Hearing, attribute, hear
 from stichos.corpus.load import Corpus, side_problems
 from stichos.embedding.vectors import learn_vectors
@@ -167,9 +167,9 @@ def _margins(results: Sequence[SeedResult], rows: int) -> np.ndarray:
 
 
 def _hearing(question: Contrast, margins: np.ndarray, pieces: Cut, design: Design) -> Hearing:
-    scores = hear(pieces, margins)
+    scores, as_strangers = (hear(pieces, own) for own in by_acquaintance(question, pieces, margins))
     titles = [document.title for document in pieces.documents]
-    scored = {index: own for index, own in enumerate(scores) if own is not None}
+    scored = {index: own for index, own in enumerate(as_strangers) if own is not None}
     held_out = {index: own for index, own in scored.items() if question.sides[index] != QUESTIONED}
     scatter = pool_scatter(
         list((held_out or scored).values()), design.model.chunk_length // design.model.sequence_length

@@ -29,6 +29,8 @@ class Scorer:
 
     def predict(self, model_input: pd.DataFrame) -> pd.DataFrame:
         """One row for each row of `text`, named by `title` if that is given."""
+        if len(model_input) == 1 and not isinstance(model_input["text"].iloc[0], str):
+            model_input = model_input.explode(list(model_input))  # MLflow makes one row of a dict of lists
         titles = model_input["title"] if "title" in model_input else range(1, len(model_input) + 1)
         texts = list(zip(map(str, titles), model_input["text"], strict=True))
         documents = documents_from_texts(texts, self.ensemble.language, self.ensemble.design.model.layer)
