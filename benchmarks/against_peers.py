@@ -1,0 +1,122 @@
+"""Each piece of work beside the usual way of doing it."""
+
+from statistics import median
+
+import numpy as np
+from bench import row, settings, timed
+
+import stichos
+from stichos.attribution.segments import cut
+from stichos.attribution.splits import contrasts, split
+from stichos.corpus.downloads import locate
+from stichos.embedding.vectors import learn_vectors
+from stichos.progress import SILENT
+from stichos.text.segments import Segments
+from stichos.workflows import partition, train
+from stichos.workflows.config import PartitionConfig, TrainConfig
+
+
+def network(bench):
+    """With --quick, Keras trains three seeds, and the other seventeen are counted at the fastest one's time."""
+    config = settings(TrainConfig, "train", "corpus=moses", "protocol=paper")
+    corpus, _ = train.survey(config, SILENT)
+    pieces = cut(corpus.documents, config.model)
+    _, vectors = learn_vectors(config.embedding, pieces.segments, config.language, SILENT)
+    contrast, seeds = contrasts(corpus, pieces, [])[0], 3 if bench.quick else config.seeds
+    data = {"table": (vectors["table"] - vectors["mean"]) * vectors["scale"], "rows": vectors["rows"], "seeds": seeds}
+    for seed in range(seeds):
+        one = split(contrast, pieces, [], config.design, seed)
+        data |= {
+            f"train{seed}": one.lesson.train,
+            f"validation{seed}": one.lesson.validation,
+            f"scored{seed}": one.scored,
+        }
+    np.savez(bench.folder / "moses.npz", labels=contrast.sides[pieces.owners], **data)
+    whole, keras = bench.peer("keras_network.py", bench.folder / "moses.npz")
+    peer_seconds = whole + (config.seeds - seeds) * min(keras["seconds"])
+    paper = bench.stichos("train", "corpus=moses", "protocol=paper", "out=paper")
+    accuracies = bench.summary("paper")["validation_accuracy"], keras["validation_accuracy"]
+    name = "`train corpus=moses protocol=paper` (validation {:.3f}; Keras {:.3f})".format(*accuracies)
+    row(name, paper.seconds, paper.peak_gb, "Keras", peer_seconds)
+    default = bench.stichos("train", "corpus=moses")
+    row("`train corpus=moses`", default.seconds, default.peak_gb, "Keras", peer_seconds)
+
+
+def grid(bench):
+    """With --quick, scikit-learn does every seventh cell, which meets every layer, size and window, and is scaled."""
+    from sklearn.cluster import KMeans
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    config = settings(PartitionConfig, "sweep", "corpus=exodus")
+    document, _ = partition.load(config)
+    verses, random = len(document.refs), np.random.default_rng(0)
+    cells = [(layer, n, w) for layer in document.layers.values() for n in config.grid.ngram for w in config.grid.window]
+
+    def plain(layer, size, window):
+        bounds = [(layer.starts[max(0, i - window)], layer.starts[min(verses, i + window + 1)]) for i in range(verses)]
+        texts = [" ".join(layer.tokens(*pair)) for pair in bounds]
+        options = {"token_pattern": r"\S+", "lowercase": False, "sublinear_tf": True}
+        points = TfidfVectorizer(ngram_range=(size, size), **options).fit_transform(texts)
+        KMeans(2, n_init=50).fit(points)
+        for _ in range(10):
+            KMeans(2, n_init=50).fit(points[random.choice(verses, 250, replace=False)])
+
+    done = cells[3::7] if bench.quick else cells
+    peer_seconds = timed(lambda: [plain(*cell) for cell in done]) * len(cells) / len(done)
+    for extra in ([], ["tracking.enabled=false"]):
+        ours = bench.stichos("sweep", "corpus=exodus", *extra)
+        row(f"`{' '.join(['sweep corpus=exodus', *extra])}`", ours.seconds, ours.peak_gb, "scikit-learn", peer_seconds)
+
+
+def delta(bench):
+    def ours():
+        texts = {path.stem: path.read_text("utf-8") for path in sorted(bench.novels.glob("*.txt"))}
+        stichos.delta_distances(texts, language="english")
+
+    _, peer = bench.peer("faststylometry_delta.py", bench.novels)
+    row(
+        "Delta on nine novels, API",
+        median(timed(ours) for _ in range(3)),
+        None,
+        "faststylometry",
+        median(peer["seconds"]),
+    )
+
+
+def contextual(bench):
+    """With --quick, on 320 segments from all over the study."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    config = settings(TrainConfig, "train", "embedding=mbert")
+    whole = cut(train.survey(config, SILENT)[0].documents, config.model).segments
+    segments = Segments(whole.vocabulary, whole.tokens[::17][:320]) if bench.quick else whole
+    AutoModel.from_pretrained(config.embedding.model)  # neither side pays for the download
+
+    def plain():
+        tokeniser, model = (kind.from_pretrained(config.embedding.model) for kind in (AutoTokenizer, AutoModel))
+        with torch.inference_mode():
+            for start in range(0, len(segments), 32):
+                batch = [segments.spelt(index) for index in range(start, min(start + 32, len(segments)))]
+                model(**tokeniser(batch, is_split_into_words=True, padding=True, return_tensors="pt"))
+
+    ours = timed(lambda: learn_vectors(config.embedding, segments, config.language, SILENT))
+    row(f"mBERT vectors of {len(segments):,} segments", ours, None, "transformers", timed(plain))
+
+
+def startup(bench):
+    def typical(run):
+        return median(run().seconds for _ in range(3))
+
+    torch = typical(lambda: bench.python("import torch"))
+    for arguments, code in (("train --help", 0), ("train seeds=0", 1), ("inspect", 0)):
+        ours = typical(lambda arguments=arguments, code=code: bench.stichos(*arguments.split(), expect=code))
+        row(f"`{arguments}`", ours, None, "`import torch`", torch)
+    demo = bench.stichos("train", cache="cold")
+    row("`train`, the demo, cold", demo.seconds, demo.peak_gb)
+
+    letter = ["model_uri=models:/paul/latest", f"texts={locate('sblgnt:77-Tit-morphgnt.txt')}"]
+    both = typical(lambda: bench.python("import torch, mlflow"))
+    row(
+        "`evaluate` on Titus", typical(lambda: bench.stichos("evaluate", *letter)), None, "`import torch, mlflow`", both
+    )

@@ -1,0 +1,66 @@
+"""Each interface on a usual input and on one ten times its size. No default was chosen on these texts."""
+
+from bench import row, timed
+
+from stichos.tracking.runs import start_run
+from stichos.tracking.settings import Tracking
+from stichos.tracking.store import open_store
+
+
+def write_study(bench, name, share):
+    """Austen against the Brontës and Sterne, from the first `share` of each novel."""
+    for path in bench.novels.glob("*.txt"):
+        role = "author" if "Austen" in path.stem else "questioned" if "Wuthering" in path.stem else "other"
+        text = path.read_text("utf-8")
+        (bench.folder / name / role).mkdir(parents=True, exist_ok=True)
+        (bench.folder / name / role / path.name).write_text(text[: int(share * len(text))], "utf-8")
+    return ["corpus=folder", f"corpus.path={name}", "language=english"]
+
+
+def study(bench):
+    for name, share, words in (("small", 0.1, "110,000"), ("large", 1, "1.1 million")):
+        command = ["train", *write_study(bench, name, share), "seeds=4"]
+        for state in ("cold", "warm"):
+            result = bench.stichos(*command)
+            row(f"`train seeds=4`, {words} words, {state}", result.seconds, result.peak_gb)
+        read = f"{{p.stem: p.read_text('utf-8') for p in sorted(pathlib.Path('{name}', role).iterdir())}}"
+        sides = f"[{read} for role in ('author', 'other', 'questioned')]"
+        result = bench.python(f"import pathlib, stichos; stichos.run_study(*{sides}, language='english', seeds=4)")
+        row(f"`run_study(seeds=4)`, {words} words, warm", result.seconds, result.peak_gb)
+    for name, words in (("small", "12,000"), ("large", "120,000")):
+        text = f"{name}/questioned/EBronte_Wuthering.txt"
+        result = bench.stichos("evaluate", "model_uri=models:/small/latest", f"texts={text}")
+        row(f"`evaluate`, {words} words", result.seconds, result.peak_gb)
+        load = "import mlflow, pathlib; mlflow.set_tracking_uri('sqlite:///mlruns/mlflow.db')"
+        texts = f"{{'text': pathlib.Path('{text}').read_text('utf-8')}}"
+        result = bench.python(f"{load}; mlflow.pyfunc.load_model('models:/small/latest').predict({texts})")
+        row(f"`mlflow.pyfunc`, {words} words", result.seconds, result.peak_gb)
+
+
+def bible(bench):
+    """With --quick, on a twentieth of the default grid, its largest window included."""
+    text = bench.mirror / "openscriptures/morphhb/wlc"
+    grid = ["grid.layer=[lemma,morph]", "grid.ngram=[1,4]", "grid.window=[2,8,20]"] if bench.quick else []
+    command = ["sweep", "corpus=labelled", f"corpus.text={text}", "language=hebrew", *grid]
+    runs = [("2,300 verses, cold", "Josh;Judg;Ruth;1Sam;2Sam 1-5"), ("2,300 verses", "Josh;Judg;Ruth;1Sam;2Sam 1-5")]
+    for name, span in [*runs, ("23,213 verses", "null")]:
+        result = bench.stichos(*command, f"corpus.range={span}")
+        row(f"`sweep` without labels, {name}", result.seconds, result.peak_gb)
+
+
+def store(bench):
+    full = open_store(Tracking(dir=str(bench.folder / "full")))
+
+    def fill():
+        for _ in range(250):
+            with start_run(full, "study", "train") as parent:
+                for seed in range(19):
+                    parent.log_child("seed", "seed", {"seed": seed}, {"loss": [0.5, 0.4], "score/a": 1})
+
+    row("Logging 5,000 runs", timed(fill))
+    open_store(Tracking(dir=str(bench.folder / "empty")))
+    command = ["train", *write_study(bench, "tiny", 0.02), "model=ngram", "seeds=2", "compute.workers=1"]
+    empty, filled = (
+        min(bench.stichos(*command, f"tracking.dir={name}").seconds for _ in range(3)) for name in ("empty", "full")
+    )
+    row("A small study on that store", filled, None, "an empty store", empty)
