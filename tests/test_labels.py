@@ -41,7 +41,7 @@ def test_references(text, units):
         "Sources of Genesis;\r\n\r\nReference;Source\r\nGEN 1;p\r\n;\r\nGenesis 2:1;P\r\nGen 2:2-3;Non P\r\n"
         "Gen 2:2;non-P\r\n",
         "Gen 1:1-2:1\tP\nGen 2:2-3\tnon-P\nGen 2:4\t?\nExod 1:1\tP\n",
-        "Book,Chapter,Verse,Label,Notes\nGenesis,1,1-4,P,x\n,2,1.0,P,\n,,2,non-P,\n,,3,non-P,y\n,,4,,\n",
+        "Book,Chapter,Verse,Label,Notes\nGenesis,1,1-4,P,x\n,2,1.0,P,\n,,2,non-P,\n,,3E+00,non-P,y\n,,4,,\n",
         "from,to,stratum\nGen 1:1,Gen 2:1,P\nGen 2:2,Gen 2:3,non-P\n",
     ],
 )

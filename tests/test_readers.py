@@ -85,7 +85,8 @@ def test_word_tables_and_tracked_insertions_count_but_headers_and_deletions_do_n
     assert words(load_document(str(tmp_path / "a.docx"), ENGLISH)) == "one two three"
 
 
-def test_tahot_uses_hebrew_numbers_and_splits_morphemes(tmp_path):
+@pytest.mark.parametrize("separator", "\t;")
+def test_tahot_uses_hebrew_numbers_and_splits_morphemes(tmp_path, separator):
     rows = [
         "TAHOT: a preamble\t\t",
         "Eng (Heb) Ref & Type\tHebrew\tTransliteration\tTranslation\tdStrongs\tGrammar",
@@ -94,7 +95,7 @@ def test_tahot_uses_hebrew_numbers_and_splits_morphemes(tmp_path):
         "Mal.4.1(3.19)#0101=X\tיְהוָה\t-\t-\t{H3068G}\tHNpt",
         "Mal.4.1(3.19)#02=Q(K)\tעַמִּ/י\\׃\\ \\פ\t-\t-\t{H5971A}/H9020\\H9016\\ \\H9017\tHNcmsc/Sp1bs",
     ]
-    document = read(tmp_path, "TAHOT Isa-Mal.txt", "\n".join(rows), HEBREW)
+    document = read(tmp_path, "TAHOT Isa-Mal.txt", "\n".join(rows).replace("\t", separator), HEBREW)
     assert (document.refs, words(document)) == (["Mal.3.19"], "היום עמי")
     assert words(document, "lemma") == "H9009 H3117G H5971A H9020"
     assert document.layers["lemma"].glosses["H3117G"] == "יום"

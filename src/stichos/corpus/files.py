@@ -48,7 +48,7 @@ def is_zip(content: bytes) -> bool:
 
 def decode(content: bytes, legacy_encodings: tuple[str, ...]) -> str:
     """Unicode or one of the language's legacy encodings. Among all code pages, a guess is too often wrong."""
-    candidates = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", *legacy_encodings]
+    candidates = ["utf_8", "utf_16", "utf_32", *legacy_encodings]
     # Pointed Hebrew and decomposed Greek look like noise at the default threshold.
     match = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=1.0).best()
     if match is None or "\0" in (text := str(match)):

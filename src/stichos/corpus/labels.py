@@ -3,6 +3,7 @@
 A verse that is split between labels (2:4a and 2:4b) takes the label of its first half.
 """
 
+import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
@@ -104,8 +105,7 @@ def _reference(parts: dict[str, str]) -> str:
     if "ref" in parts and not {"chapter", "verse"} <= parts.keys():
         place = parts["ref"]
     else:
-        # Beside a chapter column, 3.0 is a spreadsheet's way to write verse 3.
-        numbers = {part: regex.sub(r"^(\d+)[.,]0+$", r"\1", value) for part, value in parts.items()}
+        numbers = {part: _plain_number(value) for part, value in parts.items()}
         verses = numbers.get("verse") or "-".join(filter(None, [numbers.get("start"), numbers.get("end")]))
         place = ":".join(filter(None, [numbers.get("chapter"), verses]))
     return place if regex.match(r"\d?\W*\p{L}{2}", place) else f"{parts.get('book', '')} {place}".strip()
@@ -132,7 +132,7 @@ def _resolve(claims: list[_Claim], refs: list[str]) -> dict[str, str]:
     # One file may label several books. Rows of books that the text lacks are a fault only if there are no others.
     faults = faults or ([] if whole or first_halves else other_books)
     problems = [f"{fault}." for fault in faults[:8]]
-    if faults:
+    if any("not in the text" in fault for fault in faults):
         count = f"{len(faults)} rows" if len(faults) > 1 else "This row"
         problems.append(
             f"{count} cannot be placed. Check the numbering: Hebrew verse numbers often differ from English ones."
@@ -157,9 +157,17 @@ def _names_another_book(reference: str, index: ReferenceIndex) -> bool:
     return point is not None and book_name(point.book) in CANON and point.book not in index.books
 
 
+def _plain_number(cell: str) -> str:
+    """3.0 and 3E+00 are a spreadsheet's ways to write 3."""
+    cell = unicodedata.normalize("NFKC", cell)
+    if regex.fullmatch(r"\d+[.,]0+|\d(?:[.,]\d+)?[eE]\+0\d", cell):
+        return f"{float(cell.replace(',', '.')):.0f}"
+    return cell
+
+
 def _label_key(label: str) -> str:
     """'non-P', 'Non P' and 'nonp' are one label, as are 1, 1.0 and TRUE. P* and P+ stay apart from P."""
-    key = regex.sub(r"(?<=\w)[\s_/\p{Pd}]+(?=\w)", "", regex.sub(r"^(\d+)[.,]0+$", r"\1", label)).casefold()
+    key = regex.sub(r"(?<=\w)[\s_/\p{Pd}]+(?=\w)", "", _plain_number(label)).casefold()
     return _YES_AND_NO.get(key, key)
 
 

@@ -12,6 +12,7 @@ from stichos.errors import StichosError
 
 # A row's number as the user's editor shows it, and its cells.
 Row = tuple[int, list[str]]
+_DIRECTION_MARKS = regex.compile(r"[\p{Bidi_Control}\u200b\ufeff]")
 
 
 def read_table(path: Path, legacy_encodings: tuple[str, ...]) -> list[Row]:
@@ -67,4 +68,4 @@ def _sheet_rows(content: bytes) -> list[Row]:
 def _clean(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return "" if cell is None else regex.sub(r"\p{Cf}", "", str(cell)).replace("\xa0", " ").strip()
+    return "" if cell is None else _DIRECTION_MARKS.sub("", str(cell)).replace("\xa0", " ").strip()

@@ -24,7 +24,7 @@ _TEXT_FORMATS = {
     "html": (markup.read_html, r"(?is)\A\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html|body)\b"),
     "xml": (markup.read_xml, r"\A\s*<(?:\?xml|!--|!DOCTYPE|TEI|teiCorpus|osis)"),
     "openiti": (lines.read_openiti, r"\A\s*#+OpenITI#"),
-    "tahot": (columns.read_tahot, rf"(?m)^{columns.TAHOT_REFERENCE}\t"),
+    "tahot": (columns.read_tahot, rf"(?m)^{columns.TAHOT_ROW}"),
     "morphgnt": (columns.read_morphgnt, r"(?m)^\d{6}\s+[A-Z][A-Z-]\s+\S{8}\s"),
     "conllu": (columns.read_conllu, r"(?m)^1(?:\t[^\t\n]*){6}\t[^\t\n]+\t[^\t\n]+\t[^\t\n]+$"),
     "tesserae": (lines.read_tesserae, r"(?m)^<[^<>=\n]*[ .]\d[^<>=\n]*>"),

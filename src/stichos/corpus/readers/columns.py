@@ -1,5 +1,7 @@
 """Formats with one tagged word on each row: MorphGNT, STEPBible's TAHOT and CoNLL-U."""
 
+import csv
+
 import regex
 
 from stichos.corpus.books import NEW_TESTAMENT, book_name
@@ -7,9 +9,10 @@ from stichos.corpus.document import Reading
 from stichos.corpus.readers.tagsets import HebrewTagger, greek_glosses
 from stichos.errors import StichosError
 
-# Book, English numbers, Hebrew numbers where they differ, word number, source.
-TAHOT_REFERENCE = r"(\w{3})\.(\d+\.\d+)(?:\((\d+\.\d+)\))?#\d+=(\S+)"
-_TAHOT_REFERENCE = regex.compile(TAHOT_REFERENCE)
+# Book, English numbers, Hebrew numbers where they differ, word number, source, and the separator:
+# a tab, unless a spreadsheet has saved the file.
+TAHOT_ROW = r'"?(\w{3})\.(\d+\.\d+)(?:\((\d+\.\d+)\))?#\d+=([^\s,;"]+)"? *([\t,;])'
+_TAHOT_ROW = regex.compile(TAHOT_ROW)
 
 
 def read_morphgnt(text: str) -> Reading:
@@ -32,12 +35,12 @@ def read_tahot(text: str) -> Reading:
     """Uses Hebrew verse numbers, and leaves out the words that TAHOT supplies from the Greek."""
     reading, tagger = Reading(), HebrewTagger()
     for number, line in enumerate(text.split("\n"), 1):
-        cells = line.split("\t")
-        if not (place := _TAHOT_REFERENCE.fullmatch(cells[0].strip())):
+        if not (place := _TAHOT_ROW.match(line)):
             continue
+        book, english, hebrew, source, separator = place.groups()
+        cells = next(csv.reader([line], delimiter=separator))
         if len(cells) < 6:
             raise StichosError(f"line {number} has fewer than six of TAHOT's columns. Download the file again.")
-        book, english, hebrew, source = place.groups()
         if source.startswith("X"):
             reading.drop("readings supplied from the Greek", cells[1])
             continue

@@ -1,0 +1,74 @@
+"""The wheel, and the commands that the README and the tutorial give."""
+
+import os
+import re
+import shlex
+import site
+import subprocess
+import sys
+import venv
+
+import pytest
+from support import ROOT, book, stichos, table, write_study
+
+from stichos.errors import StichosError, import_extra
+
+
+def test_the_wheel_runs_from_an_empty_folder_and_writes_nothing_into_itself(tmp_path):
+    def run(*command):
+        result = subprocess.run(command, cwd=tmp_path / "empty", capture_output=True, encoding="utf-8", env=env)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {"PYTHONDONTWRITEBYTECODE": "1"}
+    (tmp_path / "empty").mkdir()
+    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
+    venv.create(tmp_path / "env", symlinks=True)
+    python = tmp_path / "env/bin/python"
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl"))
+    # The dependencies are borrowed from this environment, after the wheel in the search order.
+    next(tmp_path.glob("env/lib/*/site-packages")).joinpath("borrowed.pth").write_text(
+        site.getsitepackages()[0], "utf-8"
+    )
+    assert run(python, "-c", "from stichos.settings import CONF; print(CONF)").startswith(str(tmp_path / "env"))
+    installed = sorted((tmp_path / "env").rglob("*"))
+    assert "Hebrews" in run(tmp_path / "env/bin/stichos", "train", "seeds=2", "model.epochs=1", "embedding.epochs=1")
+    assert "model=delta" in run(
+        tmp_path / "env/bin/stichos",
+        "sweep",
+        "corpus=paul",
+        "grid.model=[ngram,delta]",
+        "seeds=2",
+        "tracking.enabled=false",
+    )
+    assert sorted((tmp_path / "env").rglob("*")) == installed
+    assert {path.name for path in (tmp_path / "empty").iterdir()} == {"mlruns", "outputs"}
+
+
+def test_a_missing_extra_gives_the_command_that_installs_it():
+    with pytest.raises(StichosError, match=r'pip install "\.\[slurm\]"'):
+        import_extra("no_such_module", "slurm")
+
+
+def test_the_commands_of_the_readme_and_the_tutorial(mirror, tmp_path):
+    write_study(tmp_path / "my_study", 2000)
+    (tmp_path / "new_letters").mkdir()
+    (tmp_path / "new_letters/Titus.txt").write_text(book("Titus"), "utf-8")
+    (tmp_path / "book.xml").symlink_to(mirror / "openscriptures/morphhb/wlc/Gen.xml")
+    pages = [(ROOT / name).read_text("utf-8") for name in ("README.md", "docs/tutorial.md")]
+    (tmp_path / "sources.csv").write_text(re.search(r"```csv\n(ref,.*?)```", pages[1], re.DOTALL)[1], "utf-8")
+    commands = [shlex.split(line, comments=True)[1:] for page in pages for line in re.findall(r"(?m)^stichos .*", page)]
+    assert {command[0] for command in commands} == {"train", "inspect", "evaluate", "sweep", "ui"}
+    for command in dict.fromkeys(map(tuple, commands)):
+        if command[0] == "sweep" and "corpus=folder" not in command:
+            shrunk = ["grid.ngram=1", "grid.window=4"]
+        else:
+            shrunk = ["seeds=2", "compute.workers=1", "embedding.epochs=1"] if command[0] in ("train", "sweep") else []
+        stichos(*command, *(["--help"] if command[0] == "ui" else shrunk), cwd=tmp_path)
+    assert [len(table(out)) for out in tmp_path.glob("outputs/*_evaluate_*")] == [1]
+    exec(
+        re.search(r"```python\n(.*?)```", pages[1], re.DOTALL)[1].replace(
+            '"my_study"', repr(str(tmp_path / "my_study"))
+        ),
+        {},
+    )
