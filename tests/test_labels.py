@@ -42,6 +42,8 @@ def test_references(text, units):
         "Gen 2:2;non-P\r\n",
         "Gen 1:1-2:1\tP\nGen 2:2-3\tnon-P\nGen 2:4\t?\nExod 1:1\tP\n",
         "Book,Chapter,Verse,Label,Notes\nGenesis,1,1-4,P,x\n,2,1.0,P,\n,,2,non-P,\n,,3E+00,non-P,y\n,,4,,\n",
+        "book,chapter,verse_start,verse_end,label\nGen,1,1,4,P\nGen,2,1,,P\nGen,2,2,3,non-P\n",
+        "ref,to,label\nGen 1:1,2:1,P\nGen 2:2,3,non-P\n",
         "from,to,stratum\nGen 1:1,Gen 2:1,P\nGen 2:2,Gen 2:3,non-P\n",
     ],
 )
@@ -78,6 +80,8 @@ def test_choosing_among_more_than_two_labels(tmp_path):
         ("ref,label\nGen 2:3-1:1,P\n", "row 2.*does not run forwards"),
         ("ref,label\nGen 1,P\nGen 2,p\n", r"needs two classes.*8 verses"),
         ("ref,label\nGen 1,P\nGen 2:1,J\nGen 2:2,E\n", "more than two labels.*corpus.contrast"),
+        ("ref,label\nGen 1:1-2, 4,P\nGen 2,J\n", "row 2 has more cells"),
+        ("chapter,verse,end chapter,label\n1,1,2,P\n", "seems to be part of the reference"),
         ("ref,Noth,Driver\nGen 1,P,P\nGen 2,J,P\n", r"Noth, Driver.*corpus.column"),
     ],
 )

@@ -98,3 +98,13 @@ def test_downloads_are_checked_kept_and_never_partial(tmp_path, monkeypatch):
     monkeypatch.setenv("STICHOS_MIRROR", str(tmp_path))
     with pytest.raises(StichosError, match="differs from the pinned file"):
         fetch("text", f"{url}/text", "0" * 64)
+
+
+def test_a_misnamed_folder_is_reported_and_candidates_may_have_folders(tmp_path):
+    write_study(tmp_path)
+    (tmp_path / "questioned").rename(tmp_path / "disputed")
+    assert "disputed is not read" in surveyed(tmp_path)[1][0]
+    (tmp_path / "known").mkdir()
+    (tmp_path / "author").rename(tmp_path / "known/Paul")
+    (tmp_path / "other").rename(tmp_path / "known/Evangelists")
+    assert surveyed(tmp_path, "corpus=candidates")[0].candidates == ["Evangelists", "Paul"]

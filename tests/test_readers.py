@@ -4,6 +4,8 @@ import zipfile
 
 import docx
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import book
 
 from stichos.corpus import files
@@ -139,3 +141,35 @@ def test_files_past_the_limit_are_refused_unread(tmp_path, monkeypatch):
         archive.writestr("word/document.xml", " " * 20_000)
     with pytest.raises(StichosError, match="past the limit"):
         load_document(str(tmp_path / "packed.docx"), GREEK)
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "content", "expected", "refs"),
+    [
+        (ENGLISH, "a.txt", "one\n<page 12>\ntwo", "one page two", ["1", "2", "3"]),
+        (ENGLISH, "a.txt", "one\nIn 1820 we\nAbout 12 men", "one in we about men", ["1", "2", "3"]),
+        (ENGLISH, "a.txt", "hy\xad\nphen and\nso", "hyphen and so", ["1", "2", "3"]),
+        (ENGLISH, "a.txt", "Genesis\t1\t1\tone\nGenesis\t1\t2\ttwo", "one two", ["Gen.1.1", "Gen.1.2"]),
+        (HEBREW, "a.txt", "בראשית א:א אור\nבראשית א:טו יום", "אור יום", ["Gen.1.1", "Gen.1.15"]),
+        (ENGLISH, "a.txt", "<p>Gen 1:1 one</p><p>Gen 1:2 two</p>", "one two", ["Gen.1.1", "Gen.1.2"]),
+        (ENGLISH, "a.xml", '<!DOCTYPE TEI SYSTEM "x"><TEI><p>one&mdash;caf&eacute;</p></TEI>', "one cafe", ["1"]),
+        (ENGLISH, "a.xml", "<TEI><p><s>a</s><s><abbr>b</abbr> <expan>c</expan></s></p></TEI>", "a b c", ["1"]),
+        (ENGLISH, "a.xml", "<TEI><p><app><rdg>a</rdg><rdgGrp><lem>b</lem></rdgGrp></app></p></TEI>", "b", ["1"]),
+    ],
+)
+def test_layouts_that_could_be_mistaken(tmp_path, language, name, content, expected, refs):
+    document = read(tmp_path, name, content, language)
+    assert (words(document), document.refs) == (expected, refs)
+
+
+def test_a_range_that_the_text_cannot_place_is_refused(tmp_path):
+    with pytest.raises(StichosError, match="only numbered lines"):
+        read(tmp_path, "a.txt", "words\n" * 70, span="Isa 40-66")
+    with pytest.raises(StichosError, match="more than once"):
+        read(tmp_path, "a.txt", "1 one\n2 two\n1 three\n2 four", span="1-2")
+
+
+@given(st.text("abc de\n’—é\xa0\xad", max_size=30), st.sampled_from([GREEK, HEBREW, ENGLISH]))
+def test_utf_8_is_never_taken_for_a_code_page(text, language):
+    text = f"It was the best of times, {text} it was the worst of times."
+    assert files.decode(text.encode(), language.encodings) == text

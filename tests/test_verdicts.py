@@ -116,3 +116,10 @@ def test_delta_on_whole_novels_is_close_to_stylos(novels, reference):
     expected = pd.read_csv(reference / "stylo/distance_delta.csv", index_col=0)
     # stylo splits words at apostrophes, so the two tables differ a little.
     pd.testing.assert_frame_equal(stichos.delta_distances(novels, language="english"), expected, rtol=0.1)
+
+
+def test_a_text_in_another_language_gets_no_verdict():
+    foreign = "In the beginning was the word, and the word was with God. " * 50
+    results = stichos.run_study(books(PAUL, 2000), books(NARRATIVES, 2000), [foreign], model="ngram", **QUICK)
+    row = results.tables["attribution"].iloc[0]
+    assert (row.verdict, "Check its language" in row.reason) == ("undecided", True)

@@ -76,6 +76,8 @@ def run_partition(
     group = {"corpus": "labelled", "corpus__text": IN_MEMORY, "corpus__name": "text"}
     config = _compose("sweep", PartitionConfig, track, group | settings)
     pairs = _titled(verses, "")
+    if blanks := [ref for ref, text in pairs if not isinstance(text, str)]:
+        raise StichosError(f"The verse '{blanks[0]}' is not a string. Give an empty verse as ''.")
     document = Document.from_reading(
         "", Reading([ref for ref, _ in pairs], [text for _, text in pairs]), config.language
     )
@@ -112,7 +114,7 @@ def delta_distances(
 
 
 def _titled(texts: Texts, stem: str) -> list[tuple[str, str]]:
-    if isinstance(texts, Mapping):
+    if isinstance(texts, Mapping | pd.Series):
         return [(str(title), text) for title, text in texts.items()]
     return [(f"{stem} {n}".strip(), text) for n, text in enumerate([texts] if isinstance(texts, str) else texts, 1)]
 

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from stichos.attribution.admission import Admission
 from stichos.attribution.calibration import Calibration
-from stichos.attribution.overlap import share_in_sketch
 from stichos.attribution.segments import cut
 from stichos.attribution.settings import Design
 from stichos.attribution.verdicts import Attribution, Hearing, attribute, hear
@@ -43,7 +43,7 @@ class Ensemble:
     embedding: Data | None
     verifiers: list[Verifier]
     boundary: float
-    training_sketch: np.ndarray
+    admission: Admission
 
     def score(self, documents: Sequence[Document], compute: Compute, progress: Progress = SILENT) -> Attribution:
         pieces = cut(documents, self.design.model, self.unmasked)
@@ -65,13 +65,12 @@ class Ensemble:
             for verifier, own_margins in zip(self.verifiers, margins, strict=True)
         ]
         members = [Member(document, "questioned") for document in documents]
-        seen = [share_in_sketch(document, self.training_sketch) for document in documents]
-        return attribute(members, pieces, hearings, self.design, self.boundary, seen)
+        return attribute(members, pieces, hearings, self.design, self.admission, self.boundary)
 
     def save(self, path: Path) -> None:
         verifiers = [vars(verifier) | {"calibration": verifier.calibration.to_data()} for verifier in self.verifiers]
         settings = {"design": self.design.model_dump(), "language": self.language.model_dump()}
-        save_data(path, vars(self) | settings | {"verifiers": verifiers})
+        save_data(path, vars(self) | settings | {"verifiers": verifiers, "admission": vars(self.admission)})
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -81,4 +80,5 @@ class Ensemble:
             for stored in data["verifiers"]
         ]
         data |= {"design": Design(**data["design"]), "language": Language(**data["language"]), "verifiers": verifiers}
+        data["admission"] = Admission(**data["admission"])
         return cls(**data)

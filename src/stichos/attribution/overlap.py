@@ -49,11 +49,6 @@ def sketch(documents: Sequence[Document]) -> np.ndarray:
     return np.unique(codes[codes % _SKETCH_STEP == 0])
 
 
-def share_in_sketch(document: Document, known: np.ndarray) -> float:
-    own = sketch([document])
-    return float(np.isin(own, known).mean()) if len(own) else 0.0
-
-
 def shared_passages(documents: Sequence[Document]) -> list[Passage]:
     """Longest first."""
     each = [run_codes(document) for document in documents]

@@ -11,10 +11,11 @@ import pandas as pd
 from filelock import FileLock
 
 from stichos import cache
+from stichos.attribution.admission import Admission
 from stichos.attribution.calibration import Calibration, Control
 from stichos.attribution.ensemble import Ensemble, Verifier
 from stichos.attribution.evidence import word_weights
-from stichos.attribution.overlap import Passage, shared_passages, sketch
+from stichos.attribution.overlap import Passage, shared_passages
 from stichos.attribution.scores import pool_scatter
 from stichos.attribution.seeds import SeedResult, load_seed, read_inputs, train_seed
 from stichos.attribution.segments import Cut, cut, function_words
@@ -84,7 +85,8 @@ def run_study(corpus: Corpus, design: Design, compute: Compute, progress: Progre
     own_results = [[result for result in results if result.contrast == question.name] for question in questions]
     margins = [_margins(own, len(pieces.segments)) for own in own_results]
     hearings = _pooled([_hearing(*pair, pieces, design) for pair in zip(questions, margins, strict=True)])
-    attribution = attribute(corpus.members, pieces, hearings, design)
+    admission = Admission.from_known(known)
+    attribution = attribute(corpus.members, pieces, hearings, design, admission)
     verifiers = [
         Verifier(hearing.name, [result.weights for result in own], hearing.calibration, hearing.word_weights)
         for hearing, own in zip(hearings, own_results, strict=True)
@@ -99,7 +101,7 @@ def run_study(corpus: Corpus, design: Design, compute: Compute, progress: Progre
         embedding,
         verifiers,
         attribution.boundary,
-        sketch(known),
+        admission,
     )
     records = [
         _record(result, turn, question, hearing, pieces)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stichos.attribution import evidence
+from stichos.attribution.admission import IN_TRAINING, UNFAMILIAR, Admission
 from stichos.attribution.calibration import Calibration, Judgement
 from stichos.attribution.clusters import Clusters, two_means
 from stichos.attribution.scores import Scores, score_document
@@ -21,7 +22,6 @@ _COLUMNS = [
     *["document", "role", "known", "words", "score", "score_sd", "cluster", "verdict", "score_low", "score_high"],
     *["p_author", "p_other", "reason", "outsiders_as_low"],
 ]
-_MOSTLY = 0.5
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,10 @@ def attribute(
     cut: Cut,
     hearings: Sequence[Hearing],
     design: Design,
+    admission: Admission,
     boundary: float | None = None,
-    seen_in_training: Sequence[float] | None = None,
 ) -> Attribution:
-    """Questioned documents come first. Without a `boundary`, it is found from their scores."""
+    """Questioned documents come first. A stored model gives its `boundary`; a study finds it from their scores."""
     order = [index for index, member in enumerate(members) if member.role == "questioned"]
     if design.protocol == "controlled":
         order += [index for index, member in enumerate(members) if member.role != "questioned"]
@@ -89,18 +89,22 @@ def attribute(
             for chunk, share in enumerate(scores.chunks)
         ]
         if member.role == "questioned":
+            if admission.is_unfamiliar(member.document):
+                row |= {"verdict": "undecided", "reason": UNFAMILIAR}
             sections += evidence.sections(cut, index, scores)
             found += evidence.telling_passages(cut, index, scores)
             found += evidence.telling_words(cut, index, weights[nearest.name])
 
     extra = ["nearest", *(f"score: {hearing.name}" for hearing in hearings)] if len(hearings) > 1 else []
     table = pd.DataFrame(rows, columns=_COLUMNS + extra)
-    if seen_in_training is not None:
-        table["in_training"] = np.array(seen_in_training) > _MOSTLY
-        flagged = "Most of this text was in the model's training data, so its score proves nothing."
-        table.loc[table.in_training, ["verdict", "reason"]] = ["undecided", flagged]
-    clusters = two_means(table.score[table.role == "questioned"].to_numpy(float)) if boundary is None else None
-    if boundary is None:
+    clusters = None
+    if boundary is not None:
+        table["in_training"] = [admission.was_in_training(member.document) for member in members]
+        table.loc[table.in_training, ["verdict", "reason"]] = ["undecided", IN_TRAINING]
+    else:
+        # Among candidates, scores are against different people, and their clusters would mean nothing.
+        if len(hearings) == 1:
+            clusters = two_means(table.score[table.role == "questioned"].to_numpy(float))
         boundary = clusters.boundary if clusters else 50.0
     table["cluster"] = ["" if np.isnan(score) else "other" if score > boundary else "author" for score in table.score]
     texts = ["known", "reason", "outsiders_as_low", *extra[:1]]

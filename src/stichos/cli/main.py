@@ -1,6 +1,7 @@
 """The `stichos` command. It imports only what the chosen subcommand needs."""
 
 import importlib
+import logging
 import os
 import signal
 import sys
@@ -32,6 +33,7 @@ def main(command: str | None = None) -> None:
     if command in ("--help", "-h", "help", "--version"):
         print(stichos.__version__ if command == "--version" else USAGE)
         return
+    logging.getLogger("submitit").disabled = True  # it warns at every poll where Slurm keeps no accounts
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's request to stop is like Ctrl-C
     try:
         if command not in _MODULES:

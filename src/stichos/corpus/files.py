@@ -49,8 +49,10 @@ def is_zip(content: bytes) -> bool:
 def decode(content: bytes, legacy_encodings: tuple[str, ...]) -> str:
     """Unicode or one of the language's legacy encodings. Among all code pages, a guess is too often wrong."""
     candidates = ["utf_8", "utf_16", "utf_32", *legacy_encodings]
-    # Pointed Hebrew and decomposed Greek look like noise at the default threshold.
-    match = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=1.0).best()
+    # Pointed Hebrew and decomposed Greek look like noise to the library, but bytes are not valid Unicode by chance.
+    matches = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=float("inf"))
+    plausible = [one for one in matches if one.encoding not in legacy_encodings or one.chaos < 1]
+    match = min(plausible, key=lambda one: one.encoding in legacy_encodings, default=None)
     if match is None or "\0" in (text := str(match)):
         raise StichosError(
             "it is not text, or its encoding is not one of this language's. Check language=, or save it as UTF-8."

@@ -12,7 +12,7 @@ import regex
 
 from stichos.corpus.books import CANON, book_name
 from stichos.corpus.downloads import locate
-from stichos.corpus.references import ReferenceIndex, parse_point
+from stichos.corpus.references import Point, ReferenceIndex, parse_point
 from stichos.corpus.settings import LabelledCorpus
 from stichos.corpus.tables import Row, column_key, find_column, read_table
 from stichos.errors import StichosError, some_of
@@ -23,8 +23,8 @@ _PLACES = {
     "book": ("book",),
     "chapter": ("chapter", "chap", "ch"),
     "verse": ("verse", "verses", "vs", "v", "line", "lines"),
-    "start": ("start", "from", "first"),
-    "end": ("end", "to", "last"),
+    "start": ("start", "from", "first", "versestart", "startverse", "fromverse", "firstverse", "startref"),
+    "end": ("end", "to", "last", "verseend", "endverse", "toverse", "lastverse", "endref"),
 }
 _LABEL_HEADINGS = ("label", "labels", "source", "class", "stratum", "author", "hand", "p")
 _NOT_LABELS = ("note", "notes", "comment", "comments", "text", "id", "no", "index")
@@ -61,6 +61,7 @@ def _claims(rows: list[Row], column: str | None) -> list[_Claim]:
         if places.keys() & {"ref", "chapter", "verse", "start"}:
             body = [(number, cells) for number, cells in rows[position + 1 :] if cells != header]
             label = _label_column(header, body, set(places.values()), column)
+            _refuse_stray_cells(header, body, {*places.values(), label})
             break
     else:
         body, places, label = _without_known_header(rows)
@@ -74,6 +75,21 @@ def _claims(rows: list[Row], column: str | None) -> list[_Claim]:
         if _label_key(cells[label]) not in _NO_LABEL:
             claims.append(_Claim(number, _reference(parts), cells[label]))
     return claims
+
+
+def _refuse_stray_cells(header: list[str], body: list[Row], used: set[int]) -> None:
+    """Either would make a row label other verses than it means to."""
+    for index in set(range(len(header))) - used:
+        filled = [str(number) for number, cells in body if cells[index]]
+        if filled and regex.search(r"(?i)verse|chapter|\b(?:end|until)\b", header[index]):
+            raise StichosError(
+                f"the column '{header[index]}' seems to be part of the reference. Use one column 'ref' with ranges "
+                "such as Gen 1:1-2:4a, or else rename that one."
+            )
+        if filled and index - 1 in used and not any(header[index:]) and 2 * len(filled) <= len(body):
+            raise StichosError(
+                f"row {some_of(filled)} has more cells than the header. Put quotation marks around a cell with a comma."
+            )
 
 
 def _without_known_header(rows: list[Row]) -> tuple[list[Row], dict[str, int], int]:
@@ -102,17 +118,24 @@ def _label_column(header: list[str], body: list[Row], places: set[int], column: 
 
 
 def _reference(parts: dict[str, str]) -> str:
+    numbers = {part: _plain_number(value) for part, value in parts.items()}
     if "ref" in parts and not {"chapter", "verse"} <= parts.keys():
         place = parts["ref"]
     else:
-        numbers = {part: _plain_number(value) for part, value in parts.items()}
-        verses = numbers.get("verse") or "-".join(filter(None, [numbers.get("start"), numbers.get("end")]))
-        place = ":".join(filter(None, [numbers.get("chapter"), verses]))
+        place = ":".join(filter(None, [numbers.get("chapter"), numbers.get("verse") or numbers.get("start")]))
+    if numbers.get("end"):
+        place += f"-{numbers['end']}"
     return place if regex.match(r"\d?\W*\p{L}{2}", place) else f"{parts.get('book', '')} {place}".strip()
 
 
 def _resolve(claims: list[_Claim], refs: list[str]) -> dict[str, str]:
     index = ReferenceIndex(refs)
+    named = {point.book for claim in claims if (point := _first_point(claim.reference))} - {""}
+    if index.books == {""} and len(named) > 1:
+        raise StichosError(
+            f"it labels several books ({some_of(sorted(named))}), and the text does not say which it is. "
+            "Keep only that book's rows."
+        )
     # For each verse, who claims its beginning, and who only a later part of it.
     first_halves: dict[int, list[_Claim]] = defaultdict(list)
     second_halves: dict[int, list[_Claim]] = defaultdict(list)
@@ -152,8 +175,12 @@ def _resolve(claims: list[_Claim], refs: list[str]) -> dict[str, str]:
     return labels
 
 
+def _first_point(reference: str) -> Point | None:
+    return parse_point(regex.split(r"[\p{Pd};]", reference)[0])
+
+
 def _names_another_book(reference: str, index: ReferenceIndex) -> bool:
-    point = parse_point(regex.split(r"[\p{Pd};]", reference)[0])
+    point = _first_point(reference)
     return point is not None and book_name(point.book) in CANON and point.book not in index.books
 
 

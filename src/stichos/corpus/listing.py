@@ -11,7 +11,7 @@ from stichos.corpus.downloads import is_built_in
 from stichos.corpus.files import decode, is_text_fabric, read_bytes, visible_files
 from stichos.corpus.settings import Entry, StudyCorpus
 from stichos.corpus.tables import column_key, find_column, read_table
-from stichos.errors import StichosError
+from stichos.errors import StichosError, some_of
 from stichos.settings import explain_invalid
 from stichos.storage import as_unicode
 
@@ -22,7 +22,7 @@ _COLUMNS = {
     "title": ("title",),
     "author": ("author",),
     "work": ("work",),
-    "range": ("range",),
+    "range": ("range", "verses", "passage", "lines"),
     "format": ("format",),
 }
 
@@ -35,7 +35,9 @@ def list_entries(corpus: StudyCorpus, encodings: tuple[str, ...], problems: list
         path = Path(corpus.path).expanduser()
         if not path.exists():
             raise StichosError(f"{path}: there is no such folder or file. Check corpus.path.")
-        entries += _folder_entries(path, roles) if path.is_dir() else _listed_entries(path, encodings, problems)
+        entries += (
+            _folder_entries(path, roles, problems) if path.is_dir() else _listed_entries(path, encodings, problems)
+        )
     elif not entries:
         raise StichosError(f"Say where the texts are: corpus.path=FOLDER, which holds {'/, '.join(roles)}/.")
     for role in roles[:-1]:
@@ -93,14 +95,20 @@ def _with_author(entry: Entry) -> Entry:
     return entry.model_copy(update={"author": Path(entry.path).stem.partition("_")[0]})
 
 
-def _folder_entries(folder: Path, roles: tuple[str, ...]) -> list[Entry]:
-    return [
-        Entry.model_validate({"path": str(file), "role": role})
-        for role in roles
-        for side in sorted(folder.iterdir())
-        if side.is_dir() and side.name.strip().lower() in (role, f"{role}s")
-        for file in visible_files(side)
-    ]
+def _folder_entries(folder: Path, roles: tuple[str, ...], problems: list[str]) -> list[Entry]:
+    sides = [side for side in sorted(folder.iterdir()) if side.is_dir() and not side.name.startswith((".", "_"))]
+    entries = []
+    for role in roles:
+        for side in [side for side in sides if side.name.strip().lower() in (role, f"{role}s")]:
+            sides.remove(side)
+            for file in visible_files(side):
+                *subfolders, _ = file.relative_to(side).parts
+                author = as_unicode(subfolders[0]) if role == "known" and subfolders else None
+                entries.append(Entry.model_validate({"path": str(file), "role": role, "author": author}))
+    strays = [side.name for side in sides if side.name not in ("outputs", "mlruns")]
+    if entries and strays and not any(entry.role == "questioned" for entry in entries):
+        problems.append(f"{folder}: nothing is in questioned/, and {some_of(strays)} is not read. Rename the folder.")
+    return entries
 
 
 def _listed_entries(path: Path, encodings: tuple[str, ...], problems: list[str]) -> list[Entry]:

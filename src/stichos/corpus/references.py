@@ -1,6 +1,7 @@
 """References as scholars type them, such as `Gen 1:1-2:4a`, resolved against a text's own."""
 
 import functools
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -50,6 +51,8 @@ class ReferenceIndex:
             if point := parse_point(ref):
                 for depth in range(len(point.numbers) + 1):
                     self.extents.setdefault((point.book, point.numbers[:depth]), [unit, unit])[1] = unit
+        self.repeated = {parse_point(ref) for ref, count in Counter(refs).items() if count > 1}
+        self.only_lines = all(ref.isdecimal() for ref in refs)
         self.books = {book for book, _ in self.extents}
 
     def spans(self, text: str) -> list[Span]:
@@ -94,6 +97,10 @@ class ReferenceIndex:
 
     def _extent(self, point: Point, text: str) -> list[int]:
         book = "" if self.books == {""} else point.book  # a text that names no book is the book that is meant
+        if point.book and point.numbers and self.only_lines:
+            raise StichosError(f"'{text}' names a book, but the text has no references, only numbered lines")
+        if Point(book, point.numbers) in self.repeated:
+            raise StichosError(f"'{text}' is ambiguous: the text has that reference more than once")
         if (book, point.numbers) not in self.extents:
             raise StichosError(f"'{text}' is not in the text, which runs from {self.refs[0]} to {self.refs[-1]}")
         return self.extents[book, point.numbers]

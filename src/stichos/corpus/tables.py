@@ -66,6 +66,6 @@ def _sheet_rows(content: bytes) -> list[Row]:
 
 
 def _clean(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
+    if isinstance(cell, float):  # as a number, verse 1.10 is 1.1, so it must not pass for a reference
+        cell = int(cell) if cell.is_integer() else f"{cell} (stored as a number; format the column as text)"
     return "" if cell is None else _DIRECTION_MARKS.sub("", str(cell)).replace("\xa0", " ").strip()

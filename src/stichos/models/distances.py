@@ -16,7 +16,10 @@ def frequent_columns(counts: np.ndarray, most: int, culling: float) -> np.ndarra
     """The commonest words among those that occur in at least `culling` per cent of the texts (the rows)."""
     order = np.argsort(-counts.sum(0), kind="stable")
     spread = 100 * (counts > 0).mean(0)[order]
-    return order[(spread >= culling) & (spread > 0)][:most]
+    columns = order[(spread >= culling) & (spread > 0)][:most]
+    if not len(columns):
+        raise StichosError("No word occurs in enough of the texts. Lower the culling.")
+    return columns
 
 
 def frequency_table(layers: Sequence[Layer], most: int, culling: float = 0) -> tuple[list[str], np.ndarray]:

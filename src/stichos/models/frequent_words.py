@@ -5,7 +5,6 @@ from typing import TypeVar
 import numpy as np
 from scipy import sparse
 
-from stichos.errors import StichosError
 from stichos.models.distances import frequent_columns, standardisation
 from stichos.models.interface import Lesson, Model
 from stichos.models.settings import FrequentWordSettings
@@ -34,8 +33,6 @@ class FrequentWordModel(Model[SettingsType]):
         by_document = sparse.coo_array((np.ones(len(owners)), (owners, np.arange(len(owners)))))
         counts = (by_document @ count_rows(inputs["ids"][lesson.train], inputs["size"])).toarray()
         columns = frequent_columns(counts, self.settings.frequent_words, self.settings.culling)
-        if not len(columns):
-            raise StichosError("No word occurs in enough of the known documents. Lower model.culling.")
         mean, deviation = standardisation(self.frequencies(inputs, lesson.train, columns))
         return {"columns": columns, "mean": mean, "deviation": deviation}
 

@@ -37,6 +37,7 @@ def attribution_results(attribution: Attribution, ensemble: Ensemble, summary: D
     table, design = attribution.table, ensemble.design
     author = "the nearest candidate" if attribution.candidates else ensemble.author or "the author"
     summary = summary | {"model": design.model.name, "protocol": design.protocol, "boundary": attribution.boundary}
+    summary["embedding"] = design.embedding.name if design.model.reads_vectors else None
     if attribution.clusters:
         summary["centroids"] = [attribution.clusters.low, attribution.clusters.high]
     figures = {}

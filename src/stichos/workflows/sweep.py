@@ -14,7 +14,7 @@ from stichos.progress import Progress
 from stichos.storage import Data, read_json, write_json
 from stichos.tracking.settings import Tracking
 from stichos.workflows.job import Job
-from stichos.workflows.output import Output
+from stichos.workflows.output import OccupiedError, Output
 
 if TYPE_CHECKING:
     from stichos.report.results import Results
@@ -32,6 +32,7 @@ def run_recorded(folder: Path, number: int, record: Data, job: Callable[[Callabl
         table = results.tables.get("attribution")
         record |= {"summary": results.summary, "attribution": None if table is None else table.to_dict("list")}
     except Exception as error:
+        record["occupied"] = isinstance(error, OccupiedError)
         record["error"] = str(error) if isinstance(error, StichosError) else f"{type(error).__name__}: {error}"
     write_json(path, record := record | {"number": number})
     return record
@@ -43,6 +44,9 @@ def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]
     from stichos.report.comparison import comparison_results
 
     records = sorted(map(read_json, folder.glob("job-*.json")), key=lambda record: record["number"])
+    # An earlier comparison stays if its jobs' results stay, or if there is nothing to put in its place.
+    if any(record.get("occupied") for record in records) or all("error" in record for record in records):
+        raise StichosError(*dict.fromkeys(record["error"] for record in records if "error" in record))
     output = Output(Path(records[0]["root"]), key, records[0]["overwrite"])
     output.prepare()
     names = _setting_names(records)
@@ -56,6 +60,11 @@ def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]
         name: pd.DataFrame(r["attribution"]) for name, r in zip(names, records, strict=True) if r.get("attribution")
     }
     results = comparison_results(jobs, tables)
+    results.context["findings"] = [
+        f"The setting {name} says nothing about embeddings: its model reads no word vectors."
+        for name, record in zip(names, records, strict=True)
+        if "embedding" in name and record.get("summary", {}).get("embedding", "") is None
+    ]
     results.context["tracking"] = records[0]["tracking"]
     stored = {"kind": "sweep", "jobs": [{name: job[name] for name in ("setting", "run_id")} for job in jobs]}
     with ExitStack() as stack:

@@ -21,13 +21,16 @@ _UNREADABLE = {
 }
 # Each format's reader, and a pattern for the opening of such a file. The first that matches wins.
 _TEXT_FORMATS = {
-    "html": (markup.read_html, r"(?is)\A\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html|body)\b"),
+    "html": (
+        markup.read_html,
+        r"(?is)\A\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html|body|div|p|h1)\b",
+    ),
     "xml": (markup.read_xml, r"\A\s*<(?:\?xml|!--|!DOCTYPE|TEI|teiCorpus|osis)"),
     "openiti": (lines.read_openiti, r"\A\s*#+OpenITI#"),
     "tahot": (columns.read_tahot, rf"(?m)^{columns.TAHOT_ROW}"),
     "morphgnt": (columns.read_morphgnt, r"(?m)^\d{6}\s+[A-Z][A-Z-]\s+\S{8}\s"),
     "conllu": (columns.read_conllu, r"(?m)^1(?:\t[^\t\n]*){6}\t[^\t\n]+\t[^\t\n]+\t[^\t\n]+$"),
-    "tesserae": (lines.read_tesserae, r"(?m)^<[^<>=\n]*[ .]\d[^<>=\n]*>"),
+    "tesserae": (lines.read_tesserae, r"\A\s*(?:.*\n\s*){0,3}(?:<[^<>=\n]*[ .]\d[^<>=\n]*>[ \t]*\S.*(?:\n\s*|\Z)){2}"),
     "text": (lines.read_plain, ""),
 }
 _BY_SUFFIX: dict[str, Format] = {".htm": "html", ".html": "html", ".xhtml": "html", ".xml": "xml", ".conllu": "conllu"}

@@ -7,31 +7,49 @@ from stichos.corpus.document import Reading
 
 _REFERENCED = regex.compile(
     r"[\s\p{Cf}]*[\[(]?(?P<book>(?:\d[ .]?)?\p{L}[\p{L}\p{M}]*(?:[ ._]{1,2}\p{L}[\p{L}\p{M}]*){0,2})?[\s.]{0,2}"
-    r"(?P<numbers>\d+(?:[:.,]\d+)*[a-d]?)[\]).:]?(?:\s+(?P<text>.*)|$)"
+    r"(?P<numbers>\d+(?:[:.,]\d+|\t\d+(?=\t))*[a-d]?)[\]).:]?(?:\s+(?P<text>.*)|$)"
 )
+_HEBREW_NUMBERS = regex.compile(r"(?<=^\p{Cf}*(?:[א-ת]+ ){0,3})([א-ת\"'׳״]{1,4})[:,]([א-ת\"'׳״]{1,4})(?=\s)")
+_NUMERALS = dict(zip("אבגדהוזחטיכלמנסעפצק", [*range(1, 10), *range(10, 101, 10)], strict=True))
+_LONGEST_TITLE = 100  # words; more than this above the first reference is text
 _OPENITI_PAGE = regex.compile(r"PageV(\d+)P(\d+)[AB]?")
 _OPENITI_SIGNS = regex.compile(r"^(?:#|~~)|\bms[A-Z]?\d+\b|Milestone\d+|@[A-Z]+\d*@?|%~%|\$[A-Z_]+\$")
 
 
 def read_plain(text: str) -> Reading:
     """A unit is a line. Its reference is its number, unless most lines begin with a reference of their own."""
+    if "\xad" in text:  # a soft hyphen at a line's end joins a word
+        text = regex.sub(r"\xad *\n *(\S+) *", r"\1\n", text)
     numbered = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    sample = [line for _, line in numbered[:: max(1, len(numbered) // 200)]]
-    heads = [match for match in map(_REFERENCED.match, sample) if match]
-    if 2 * len(heads) <= len(sample):
-        return Reading([str(number) for number, _ in numbered], [line for _, line in numbered])
+    lines = [line for _, line in numbered]
+    return _read_referenced(lines) or Reading([str(number) for number, _ in numbered], lines)
 
-    # A wrapped line may begin 'about 12 men', which is a reference only where references look like that.
+
+def _read_referenced(lines: list[str]) -> Reading | None:
+    sample = lines[:: max(1, len(lines) // 200)]
+    heads = [head for head in map(_head, sample) if head]
+    if 2 * len(heads) <= len(sample):
+        return None
+    # Prose may begin 'about 12 men', which is a reference only where the references all look like that.
     bare_numbers = 2 * sum(head["numbers"].isdigit() for head in heads) > len(heads)
-    books = 2 * sum(bool(head["book"]) for head in heads) > len(heads)
+    books = {head["book"] for head in heads} if 2 * sum(bool(head["book"]) for head in heads) > len(heads) else set()
+    if bare_numbers and 2 * len(books) > len(heads):
+        return None
     reading = Reading()
-    for _, line in numbered:
-        head = _REFERENCED.match(line)
-        if head and (not head["numbers"].isdigit() or (bare_numbers and bool(head["book"]) == books)):
+    for line in lines:
+        head = _head(line)
+        if head and (not head["numbers"].isdigit() or (bare_numbers and bool(head["book"]) == bool(books))):
             reading.add(_reference(head["book"], head["numbers"]), head["text"] or "")
         else:
             _continue_unit(reading, line)
-    return reading
+    return reading if reading.dropped.total() <= _LONGEST_TITLE else None
+
+
+def _head(line: str) -> regex.Match | None:
+    def in_digits(match: regex.Match) -> str:
+        return ":".join(str(sum(_NUMERALS.get(letter, 0) for letter in part)) for part in match.groups())
+
+    return _REFERENCED.match(_HEBREW_NUMBERS.sub(in_digits, line, count=1))
 
 
 def read_tesserae(text: str) -> Reading:
@@ -70,6 +88,7 @@ def read_openiti(text: str) -> Reading:
 
 
 def _reference(book: str | None, numbers: str) -> str:
+    numbers = numbers.replace("\t", ":")
     if book is None:
         return numbers
     name = book_name(book)

@@ -4,6 +4,7 @@ No entity is expanded and nothing outside the file is fetched. libxml2 refuses n
 """
 
 import io
+from html.entities import html5
 from typing import Any, ClassVar
 
 import regex
@@ -49,7 +50,9 @@ class _Walker:
     def walk(self, element: Element) -> None:
         name = _name(element)
         if element.tag is etree.Entity:
-            self.reading.dropped["XML entities, which are not expanded"] += 1
+            # A standard name such as &eacute; is looked up in HTML's table. No declaration is ever followed.
+            self.text.append(html5.get(f"{element.name};", " "))
+            self.reading.dropped["XML entities, which are not expanded"] += f"{element.name};" not in html5
         elif kind := self.why_left_out(name, element):
             self.reading.drop(kind, "".join(element.itertext()))
         elif name:
@@ -71,6 +74,12 @@ class _Walker:
 
     def leave(self, name: str, element: Element) -> None: ...
 
+    def as_plain(self, text: str) -> Reading:
+        """For formats with no references of their own, whose lines may begin with some."""
+        reading = read_plain(text)
+        reading.dropped += self.reading.dropped
+        return reading
+
     def add_tags(self, tags: dict[str, list[str]]) -> None:
         for layer, values in tags.items():
             self.tags.setdefault(layer, []).extend(values)
@@ -89,7 +98,7 @@ class _Tei(_Walker):
         headings="head label fw",
         notes="note bibl figure desc",
         speaker_names_and_stage_directions="speaker stage",
-        the_apparatus="del surplus rdgGrp wit witDetail listApp",
+        the_apparatus="del surplus wit witDetail listApp",
     )
     blocks: ClassVar = {"l", "p", "ab", "lg", "item", "cell", "div", *(f"div{level}" for level in range(1, 8))}
 
@@ -100,10 +109,10 @@ class _Tei(_Walker):
 
     def why_left_out(self, name: str, element: Element) -> str | None:
         if name == "rdg":  # an apparatus entry with no lemma is read as its first reading
-            first = not any(_name(other) == "rdg" for other in element.itersiblings(preceding=True))
-            return None if first and "lem" not in _sibling_names(element) else "the apparatus"
-        if name in ("sic", "orig", "abbr") and {"corr", "reg", "expan"} & _sibling_names(element):
-            return "the apparatus"
+            entry = next(element.iterancestors("{*}app"), element)
+            return None if next(entry.iter("{*}lem"), next(entry.iter("{*}rdg"))) is element else "the apparatus"
+        if name in ("sic", "orig", "abbr") and _name(element.getparent()) == "choice":
+            return "the apparatus" if {"corr", "reg", "expan"} & _sibling_names(element) else None
         if name.startswith("div") and element.get("type") in ("apparatus", "commentary", "bibliography"):
             return "the apparatus"
         return super().why_left_out(name, element)
@@ -117,7 +126,7 @@ class _Tei(_Walker):
             # Editions often number only every fifth line.
             self.line = int(number) if number.isdecimal() else self.line + (not number)
             self.ref = ".".join([*self.divisions, number or str(self.line)])
-        elif name in ("lb", "pb", "cb", "gap", "milestone"):
+        elif name in ("lb", "pb", "cb", "gap", "milestone", "s"):
             self.text.append("\0" if element.get("break") == "no" else " ")
         elif name == "w":
             self.text.append(" ")
@@ -180,6 +189,9 @@ class _Html(_Walker):
             return "notes"
         return super().why_left_out(name, element)
 
+    def read(self, root: Element) -> Reading:
+        return self.as_plain("\n".join(super().read(root).texts))
+
 
 class _Word(_Walker):
     """Walks the body itself: python-docx's paragraph text leaves out tracked insertions and content controls."""
@@ -191,9 +203,7 @@ class _Word(_Walker):
 
     def read(self, root: Element) -> Reading:
         self.walk(root)
-        reading = read_plain("".join(self.text).removeprefix("\n"))
-        reading.dropped += self.reading.dropped
-        return reading
+        return self.as_plain("".join(self.text).removeprefix("\n"))
 
 
 def _sibling_names(element: Element) -> set[str]:
