@@ -26,7 +26,7 @@ from stichos.corpus.load import Corpus, side_problems
 from stichos.embedding.vectors import learn_vectors
 from stichos.errors import StichosError
 from stichos.models.interface import balanced_accuracy, build_model
-from stichos.parallel import Compute, run_tasks
+from stichos.parallel import Compute, default_workers, run_tasks
 from stichos.progress import SILENT, Progress
 from stichos.storage import Data, save_data
 from stichos.text.segments import Segments
@@ -68,6 +68,8 @@ def run_study(corpus: Corpus, design: Design, compute: Compute, progress: Progre
 
     progress.stage("Preparing the model's input")
     model = build_model(settings, compute)
+    if compute.engine == "local" and compute.workers is None and (most := model.most_workers()):
+        compute = compute.model_copy(update={"workers": min(most, default_workers())})
     known_rows = questions[0].sides[pieces.owners] != QUESTIONED
     features = model.choose_features(Segments(pieces.segments.vocabulary, pieces.segments.tokens[known_rows]))
     inputs, embedding = model.features(features, pieces.segments), None

@@ -136,6 +136,8 @@ def _yaml_records(path: Path, encodings: tuple[str, ...]) -> list[tuple[str, dic
         content = yaml.load(decode(read_bytes(path), encodings), yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         raise StichosError(f"it is not valid YAML ({' '.join(str(error).split())}).") from error
+    if isinstance(content, dict) and (unread := [key for key in content if key != "documents"]):
+        raise StichosError(f"only 'documents:' is read from it, not '{unread[0]}'. Give settings on the command line.")
     records = content.get("documents") if isinstance(content, dict) else content
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise StichosError("it must have 'documents:', a list of entries such as '- {path: a.txt, role: author}'.")

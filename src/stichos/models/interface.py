@@ -41,6 +41,10 @@ class Model(ABC, Generic[SettingsType]):
         self.settings = settings
         self.compute = compute
 
+    def most_workers(self) -> int | None:
+        """A limit on how many seeds this machine should train at once, besides its cores."""
+        return None
+
     def choose_features(self, known: Segments) -> Data:
         """What all seeds share, chosen without labels."""
         return {}

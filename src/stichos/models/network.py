@@ -18,6 +18,7 @@ Batch = dict[str, Tensor]
 Gather = Callable[[np.ndarray], Batch]
 NetworkSettingsType = TypeVar("NetworkSettingsType", bound=NetworkSettings)
 SCORING_BATCH = 128
+_WORKERS_ON_GPU = 4  # each takes half a gigabyte of its memory before it starts
 
 
 def vector_gatherer(vectors: Data) -> Callable[[np.ndarray], Tensor]:
@@ -35,6 +36,9 @@ class NetworkModel(Model[NetworkSettingsType]):
     @abstractmethod
     def gatherer(self, inputs: Data) -> Gather:
         """A function from segment numbers to a batch."""
+
+    def most_workers(self) -> int | None:
+        return _WORKERS_ON_GPU if choose_device(self.compute.device).type == "cuda" else None
 
     def fit(self, inputs: Data, lesson: Lesson, seed: int) -> Fit:
         from stichos.models.training import reproducibly, train
