@@ -90,7 +90,8 @@ def test_contextual_vectors_are_the_mean_of_each_words_pieces(name):
     from transformers import AutoModel, AutoTokenizer
 
     segments = segments_of(words_of(book("Titus", 30), GREEK), 6)
-    _, inputs = learnt(segments, "embedding=transformer", f"embedding.model={name}")
+    state, inputs = learnt(segments, "embedding=transformer", f"embedding.model={name}")
+    assert len(state["revision"]) == 40
     assert isinstance(open_table(inputs), np.memmap)
     tokeniser, model = AutoTokenizer.from_pretrained(name, add_prefix_space=True), AutoModel.from_pretrained(name)
     plain = []

@@ -1,5 +1,6 @@
 """The `stichos` command. It imports only what the chosen subcommand needs."""
 
+import gc
 import importlib
 import logging
 import os
@@ -34,6 +35,8 @@ def main(command: str | None = None) -> None:
         print(stichos.__version__ if command == "--version" else USAGE)
         return
     logging.getLogger("submitit").disabled = True  # it warns at every poll where Slurm keeps no accounts
+    # Importing the big libraries makes millions of lasting objects, which the collector would scan over and over.
+    gc.set_threshold(200_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's request to stop is like Ctrl-C
     try:
         if command not in _MODULES:
@@ -49,3 +52,5 @@ def main(command: str | None = None) -> None:
     except KeyboardInterrupt:
         print("\nStopped. Finished seeds are saved: the same command goes on from there.", file=sys.stderr)
         sys.exit(130)
+    finally:
+        gc.freeze()  # and once more on the way out

@@ -26,11 +26,16 @@ _COVERAGE_SAMPLE = 500
 
 
 def learn(settings: ContextualSettings, segments: Segments, language: Language, progress: Progress) -> Data:
-    folder = Path(settings.model).expanduser()
-    state = settings.model_dump() | ({"model": str(folder.resolve())} if folder.is_dir() else {})
-    # Pin the commit, so that a stored model goes on getting the vectors that it was trained on.
-    commit = getattr(_load("AutoConfig", state), "_commit_hash", None)
-    return state | {"revision": commit or settings.revision}
+    state, folder = settings.model_dump(), Path(settings.model).expanduser()
+    if folder.is_dir():
+        return state | {"model": str(folder.resolve())}
+    _load("AutoConfig", state)
+
+    from huggingface_hub import try_to_load_from_cache
+
+    # Pin the commit, which names the snapshot's folder, so that a stored model keeps the vectors it was trained on.
+    config = try_to_load_from_cache(settings.model, "config.json", revision=settings.revision)
+    return state | ({"revision": Path(config).parent.name} if isinstance(config, str) else {})
 
 
 def embed(state: Data, segments: Segments, progress: Progress) -> Vectors:
