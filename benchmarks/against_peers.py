@@ -6,8 +6,9 @@ import numpy as np
 from bench import row, settings, timed
 
 import stichos
+from stichos.attribution.contrasts import contrasts
 from stichos.attribution.segments import cut
-from stichos.attribution.splits import contrasts, split
+from stichos.attribution.splits import split
 from stichos.corpus.downloads import locate
 from stichos.embedding.vectors import learn_vectors
 from stichos.progress import SILENT

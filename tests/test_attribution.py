@@ -8,11 +8,12 @@ from support import NARRATIVES, PAUL, book, books, config, greek_corpus
 
 from stichos.attribution.calibration import Calibration, Control
 from stichos.attribution.clusters import two_means
+from stichos.attribution.contrasts import contrasts
 from stichos.attribution.evidence import change_points
 from stichos.attribution.overlap import shared_passages
 from stichos.attribution.scores import Scatter, pool_scatter, score_document
 from stichos.attribution.segments import cut
-from stichos.attribution.splits import contrasts, split
+from stichos.attribution.splits import split
 
 
 @pytest.mark.parametrize(

@@ -161,7 +161,7 @@ def test_a_rerun_gives_the_same_table_and_says_what_changed(project, tmp_path):
         (["train", "corpus=exodus"], "stichos sweep"),
         (["train", "corpus=folder"], "corpus.path=FOLDER"),
         (["train", "embedding=aravec"], "'embedding.path' needs a value"),
-        (["sweep", "model=ngram"], "has no effect"),
+        (["sweep", "corpus=paul", "grid.layer=[lemma]"], "grid.model.layer"),
         (["sweep", "grid.window=[900]"], "the limit is 200"),
         (["evaluate", "texts=x"], "'model_uri' needs a value"),
         (["inspect", "language=hebrew"], "not in Hebrew script"),

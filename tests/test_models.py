@@ -88,7 +88,7 @@ def test_the_papers_protocol_has_table_6():
 
 
 @given(st.integers(1, 30), st.integers(1, 13))
-def test_the_fourier_convolution_is_the_plain_one(length, kernel):
+def test_the_transformed_convolution_is_the_plain_one(length, kernel):
     torch.manual_seed(0)
     layer, x = TimeConvolution(3, 4, kernel), torch.randn(length, 2, 3, requires_grad=True)
     results = [

@@ -11,8 +11,8 @@ from typing import Self
 import numpy as np
 from scipy.special import stdtr
 
+from stichos.attribution.contrasts import AUTHOR, OTHER
 from stichos.attribution.scores import Scatter, angle
-from stichos.attribution.splits import AUTHOR, OTHER
 from stichos.errors import some_of
 from stichos.storage import Data
 

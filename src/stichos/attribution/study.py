@@ -13,6 +13,7 @@ from filelock import FileLock
 from stichos import cache
 from stichos.attribution.admission import Admission
 from stichos.attribution.calibration import Calibration, Control
+from stichos.attribution.contrasts import AUTHOR, QUESTIONED, Contrast, by_acquaintance, contrasts, groups_of_side
 from stichos.attribution.ensemble import Ensemble, Verifier
 from stichos.attribution.evidence import word_weights
 from stichos.attribution.overlap import Passage, shared_passages
@@ -20,7 +21,7 @@ from stichos.attribution.scores import pool_scatter
 from stichos.attribution.seeds import SeedResult, load_seed, read_inputs, train_seed
 from stichos.attribution.segments import Cut, cut, function_words
 from stichos.attribution.settings import Design
-from stichos.attribution.splits import AUTHOR, QUESTIONED, Contrast, by_acquaintance, contrasts, groups_of_side, split
+from stichos.attribution.splits import split
 from stichos.attribution.verdicts import Attribution, Hearing, attribute, hear
 from stichos.corpus.load import Corpus, side_problems
 from stichos.embedding.vectors import learn_vectors

@@ -10,10 +10,10 @@ from stichos.attribution import evidence
 from stichos.attribution.admission import IN_TRAINING, UNFAMILIAR, Admission
 from stichos.attribution.calibration import Calibration, Judgement
 from stichos.attribution.clusters import Clusters, two_means
+from stichos.attribution.contrasts import OTHER
 from stichos.attribution.scores import Scores, score_document
 from stichos.attribution.segments import Cut
 from stichos.attribution.settings import Design
-from stichos.attribution.splits import OTHER
 from stichos.corpus.load import Member
 from stichos.storage import Data
 

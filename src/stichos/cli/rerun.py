@@ -4,7 +4,7 @@ import argparse
 from contextlib import chdir
 from pathlib import Path
 
-from stichos.cli.application import run_job
+from stichos.cli.jobs import run_job
 from stichos.cli.terminal import say
 from stichos.errors import StichosError, some_of
 from stichos.storage import Data, read_json

@@ -5,9 +5,9 @@ from itertools import cycle
 import pandas as pd
 
 from stichos.attribution.calibration import Calibration
+from stichos.attribution.contrasts import AUTHOR, OTHER
 from stichos.attribution.ensemble import Ensemble
 from stichos.attribution.overview import RESAMPLES, overview
-from stichos.attribution.splits import AUTHOR, OTHER
 from stichos.attribution.study import Study
 from stichos.attribution.verdicts import Attribution
 from stichos.report import overview_figures, study_figures

@@ -6,7 +6,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from stichos.attribution.calibration import Calibration
-from stichos.attribution.splits import AUTHOR, OTHER
+from stichos.attribution.contrasts import AUTHOR, OTHER
 from stichos.attribution.verdicts import Attribution
 from stichos.report.drawing import (
     BLUE,
