@@ -18,6 +18,8 @@ Result = TypeVar("Result")
 RESUME = "Finished seeds are saved: run the same command again to go on from there."
 _WORKER_BYTES = 900 * 2**20
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+# Otherwise glibc hands each step's large tensors back to the system, and faults them in again.
+_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**27), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 
 
 class Compute(Settings):
@@ -57,7 +59,9 @@ def _run_on_one_thread(function: Callable[..., Result], task: tuple) -> Result:
 def _run_in_processes(function: Callable[..., Result], tasks: Sequence[tuple], workers: int) -> Iterator[Result]:
     from joblib.externals import loky
 
-    pool = loky.ProcessPoolExecutor(workers, initializer=_die_with_parent, initargs=(os.getpid(),), env=_ONE_THREAD)
+    pool = loky.ProcessPoolExecutor(
+        workers, initializer=_die_with_parent, initargs=(os.getpid(),), env=_ONE_THREAD | _KEEP_MEMORY
+    )
     try:
         for future in as_completed([pool.submit(function, *task) for task in tasks]):
             yield future.result()

@@ -3,6 +3,7 @@
 gensim trains them, on one thread so that they repeat. A word's vector is the mean of its own and its n-grams'.
 """
 
+import functools
 from importlib.metadata import version
 from itertools import chain
 
@@ -30,13 +31,12 @@ def learn(settings: TrainedSettings, segments: Segments, language: Language, pro
 
 
 def embed(state: Data, segments: Segments, progress: Progress) -> Vectors:
-    from gensim.models.fasttext_inner import compute_ngrams_bytes, ft_hash_bytes
-
+    bucket_of = functools.cache(lambda ngram: _fasttext_hash(ngram) % state["buckets"])
     own_rows = {word: state["buckets"] + index for index, word in enumerate(state["words"])}
     table = np.empty((len(segments.vocabulary), state["matrix"].shape[1]), np.float16)
     for start in range(0, len(table), _WORDS_AT_ONCE):
         parts = [
-            [ft_hash_bytes(ngram) % state["buckets"] for ngram in compute_ngrams_bytes(word, *state["ngrams"])]
+            [bucket_of(ngram) for ngram in _ngrams(word, *state["ngrams"])]
             + ([own_rows[word]] if word in own_rows else [])
             for word in segments.vocabulary[start : start + _WORDS_AT_ONCE]
         ]
@@ -47,6 +47,20 @@ def embed(state: Data, segments: Segments, progress: Progress) -> Vectors:
         means = sparse.csr_array((weights, columns, starts), shape=(len(parts), len(used)))
         table[start : start + len(parts)] = means @ state["matrix"][used].astype(np.float32)
     return Vectors(table, segments.tokens, 1.0)
+
+
+def _ngrams(word: str, shortest: int, longest: int) -> list[str]:
+    marked = f"<{word}>"
+    ngrams = [marked[start : start + n] for n in range(shortest, longest + 1) for start in range(len(marked) - n + 1)]
+    return [ngram for ngram in ngrams if ngram not in ("<", ">")]
+
+
+def _fasttext_hash(ngram: str) -> int:
+    """FNV-1a over signed bytes. gensim has it too, but importing gensim takes longer than scoring a letter."""
+    value = 2166136261
+    for byte in memoryview(ngram.encode()).cast("b"):
+        value = (value ^ byte) * 16777619 & 0xFFFFFFFF
+    return value
 
 
 def _train(settings: TrainedSettings, segments: Segments, progress: Progress) -> Data:

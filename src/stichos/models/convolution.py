@@ -1,7 +1,8 @@
-"""A same-padded convolution over time, computed through the discrete Fourier transform.
+"""A same-padded convolution over time, in far fewer matrix products than the definition takes.
 
-A segment is short and the kernels are long, so the transform saves most of the arithmetic: 25 words under a kernel of
-12 need 46 matrix products in place of 300. The result is exact up to rounding.
+A transform turns the convolution into products of single matrices. For 25 words, the Fourier transform leaves 46 of
+them in place of 300 under a kernel of 12, and Winograd's 35 in place of 75 under a kernel of 3. Both are exact up to
+rounding.
 """
 
 import functools
@@ -11,11 +12,33 @@ import torch
 from torch import Tensor, nn
 
 _LONGEST_TRANSFORM = 64  # the transform's own cost grows with the square of the length
+_SHORT_KERNEL = 3
+_WINOGRAD_POINTS = np.array([0, 1, -1, 0.5, -0.5, 2, -2])
 
 
 @functools.cache
-def _fourier_factors(length: int, kernel: int) -> tuple[Tensor, ...]:
-    """Real matrices with `convolution(x, w) = out @ ((of_input @ x) * (of_kernel @ w))`."""
+def _factors(length: int, kernel: int) -> tuple[Tensor, ...]:
+    """Real matrices with `convolution(x, w) = out @ ((of_input @ x) * (of_kernel @ w))`.
+
+    Where `of_input` has several times the rows of `of_kernel`, each of the latter serves that many in a row.
+    """
+    matrices = _winograd(length, kernel) if kernel <= _SHORT_KERNEL else _fourier(length, kernel)
+    with torch.inference_mode(False):  # cached tensors must also serve training
+        return tuple(torch.tensor(matrix, dtype=torch.float32) for matrix in matrices)
+
+
+def _winograd(length: int, kernel: int) -> tuple[np.ndarray, ...]:
+    """Each tile of outputs is a product of polynomials, found from its values at seven points."""
+    points = len(_WINOGRAD_POINTS)
+    powers, tile = np.vander(_WINOGRAD_POINTS, increasing=True), points - kernel + 1
+    starts = range(0, length, tile)
+    windows = np.array([np.eye(points, length, start - (kernel - 1) // 2) for start in starts])
+    places = np.array([np.eye(tile, length, start) for start in starts])
+    of_input, out = (np.linalg.inv(powers).T @ windows), (powers[:, :tile] @ places)  # (tiles, points, length)
+    return of_input.swapaxes(0, 1).reshape(-1, length), powers[:, :kernel], out.swapaxes(0, 1).reshape(-1, length).T
+
+
+def _fourier(length: int, kernel: int) -> tuple[np.ndarray, ...]:
     period = length + kernel // 2  # whatever wraps around falls into the padding
     time, lag = np.arange(length), (kernel - 1) // 2 - np.arange(kernel)
     products = []
@@ -31,8 +54,7 @@ def _fourier_factors(length: int, kernel: int) -> tuple[Tensor, ...]:
                 (x.real + x.imag, w.real + w.imag, sin),
             ]
     of_input, of_kernel, out = (np.array(rows) for rows in zip(*products, strict=True))
-    with torch.inference_mode(False):  # cached tensors must also serve training
-        return tuple(torch.tensor(matrix, dtype=torch.float32) for matrix in (of_input, of_kernel, out.T))
+    return of_input, of_kernel, out.T
 
 
 class TimeConvolution(nn.Module):
@@ -45,7 +67,10 @@ class TimeConvolution(nn.Module):
         self.bias = nn.Parameter(torch.zeros(outputs))
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.by_transform(x) if x.is_cpu and len(x) <= _LONGEST_TRANSFORM else self.directly(x)
+        too_coarse = len(self.weight) <= _SHORT_KERNEL and torch.is_autocast_enabled("cpu")  # Winograd's, in bf16
+        return (
+            self.by_transform(x) if x.is_cpu and len(x) <= _LONGEST_TRANSFORM and not too_coarse else self.directly(x)
+        )
 
     def directly(self, x: Tensor) -> Tensor:
         kernel = len(self.weight)
@@ -54,10 +79,10 @@ class TimeConvolution(nn.Module):
 
     def by_transform(self, x: Tensor) -> Tensor:
         length, batch, inputs = x.shape
-        of_input, of_kernel, out = _fourier_factors(length, len(self.weight))
+        of_input, of_kernel, out = _factors(length, len(self.weight))
         products = torch.bmm(
-            (of_input @ x.flatten(1)).view(len(of_input), batch, inputs),
+            (of_input @ x.flatten(1)).view(len(of_kernel), -1, inputs),
             (of_kernel @ self.weight.flatten(1)).view(len(of_kernel), inputs, -1),
         )
-        y = (out @ products.flatten(1)).view(length, batch, -1)
+        y = (out @ products.view(len(of_input), -1)).view(length, batch, -1)
         return y + self.bias.to(y.dtype)

@@ -63,7 +63,7 @@ def normalise(text: str, language: Language) -> str:
 
 def in_script(words: list[str], language: Language) -> list[bool]:
     """Whether each word has a letter of the language's script."""
-    if language.script is None:
+    if language.script is None or regex.fullmatch(rf"[\p{{Script={language.script}}}' ]*+", " ".join(words)):
         return [True] * len(words)
     search = regex.compile(rf"\p{{Script={language.script}}}").search
     return [search(word) is not None for word in words]
