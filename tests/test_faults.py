@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import time
 
 import psutil
 import pytest
@@ -48,6 +49,7 @@ def test_a_stopped_study_resumes(unbroken, tmp_path, fault, status):
         *command, **options, start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
     wait_for(lambda: seeds_saved(tmp_path / "cache"))
+    time.sleep(0.2)  # into the middle of the next seeds
     children = process.children(recursive=True)
     if fault == "ctrl-c":
         os.killpg(process.pid, signal.SIGINT)
