@@ -6,13 +6,14 @@ import numpy as np
 from bench import row, settings, timed
 
 import stichos
-from stichos.attribution.contrasts import contrasts
-from stichos.attribution.segments import cut
-from stichos.attribution.splits import split
 from stichos.corpus.downloads import locate
-from stichos.embedding.vectors import learn_vectors
+from stichos.features.embedding.learning import learn_embedding
+from stichos.features.segmentation import segment
+from stichos.features.segments import Segments
 from stichos.progress import SILENT
-from stichos.text.segments import Segments
+from stichos.validation.contrasts import contrasts
+from stichos.validation.folds import make_fold
+from stichos.verification.study import training_order
 from stichos.workflows import partition, train
 from stichos.workflows.config import PartitionConfig, TrainConfig
 
@@ -21,18 +22,17 @@ def network(bench):
     """With --quick, Keras trains three seeds, and the other seventeen are counted at the fastest one's time."""
     config = settings(TrainConfig, "train", "corpus=moses", "protocol=paper")
     corpus, _ = train.survey(config, SILENT)
-    pieces = cut(corpus.documents, config.model)
-    _, vectors = learn_vectors(config.embedding, pieces.segments, config.language, SILENT)
-    contrast, seeds = contrasts(corpus, pieces, [])[0], 3 if bench.quick else config.seeds
-    data = {"table": (vectors["table"] - vectors["mean"]) * vectors["scale"], "rows": vectors["rows"], "seeds": seeds}
+    texts = segment([member.document for member in training_order(corpus.members)], config.model)
+    segments = texts.segments.select(np.arange(len(texts.segments)))
+    _, vectors = learn_embedding(config.embedding, segments, None, config.language, config.compute, SILENT)
+    [contrast], seeds = contrasts(training_order(corpus.members), [], texts, []), 3 if bench.quick else config.seeds
+    data = {"table": (vectors.table - vectors.mean) * vectors.scale, "rows": vectors.rows, "seeds": seeds}
+    labels = contrast.sides[texts.owners]
     for seed in range(seeds):
-        one = split(contrast, pieces, [], config.design, seed)
-        data |= {
-            f"train{seed}": one.lesson.train,
-            f"validation{seed}": one.lesson.validation,
-            f"scored{seed}": one.scored,
-        }
-    np.savez(bench.folder / "moses.npz", labels=contrast.sides[pieces.owners], **data)
+        split = make_fold(contrast, texts, [], config.design, seed).split
+        data |= {f"train{seed}": split.train, f"validation{seed}": split.validation}
+        data[f"scored{seed}"] = np.flatnonzero(labels < 0)
+    np.savez(bench.folder / "moses.npz", labels=labels, **data)
     whole, keras = bench.peer("keras_network.py", bench.folder / "moses.npz")
     peer_seconds = whole + (config.seeds - seeds) * min(keras["seconds"])
     paper = bench.stichos("train", "corpus=moses", "protocol=paper", "out=paper")
@@ -90,7 +90,7 @@ def contextual(bench):
     from transformers import AutoModel, AutoTokenizer
 
     config = settings(TrainConfig, "train", "embedding=mbert")
-    whole = cut(train.survey(config, SILENT)[0].documents, config.model).segments
+    whole = segment(train.survey(config, SILENT)[0].documents, config.model).segments
     segments = Segments(whole.vocabulary, whole.tokens[::17][:320]) if bench.quick else whole
     AutoModel.from_pretrained(config.embedding.model)  # neither side pays for the download
 
@@ -101,7 +101,7 @@ def contextual(bench):
                 batch = [segments.spelt(index) for index in range(start, min(start + 32, len(segments)))]
                 model(**tokeniser(batch, is_split_into_words=True, padding=True, return_tensors="pt"))
 
-    ours = timed(lambda: learn_vectors(config.embedding, segments, config.language, SILENT))
+    ours = timed(lambda: learn_embedding(config.embedding, segments, None, config.language, config.compute, SILENT))
     row(f"mBERT vectors of {len(segments):,} segments", ours, None, "transformers", timed(plain))
 
 

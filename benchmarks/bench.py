@@ -10,7 +10,7 @@ from pathlib import Path
 
 from measure import measure
 
-from stichos.cli.composing import compose
+from stichos.workflows.composing import compose
 from stichos.workflows.config import checked
 
 HERE = Path(__file__).resolve().parent

@@ -16,9 +16,9 @@ import psutil
 import pysblgnt
 import pytest
 
-from stichos.cli.composing import compose
 from stichos.corpus.load import Corpus, Member, documents_from_texts
 from stichos.text.language import built_in_language
+from stichos.workflows.composing import compose
 from stichos.workflows.config import TrainConfig, checked
 
 ROOT = Path(__file__).parents[1]

@@ -4,11 +4,11 @@ import sys
 import pytest
 from support import ROOT
 
-from stichos.cli.composing import compose
 from stichos.settings import CONF
+from stichos.workflows.composing import compose
 from stichos.workflows.config import SCHEMAS, checked, job_kind
 
-CORE = ["text", "corpus", "embedding", "models", "attribution", "partition"]
+CORE = ["text", "corpus", "features", "models", "validation", "verification", "explore", "partition"]
 
 
 def imported_by(code):
@@ -18,19 +18,11 @@ def imported_by(code):
     )
 
 
-def test_the_core_imports_neither_hydra_nor_mlflow_nor_plotting():
+def test_no_library_brings_hydra_mlflow_or_plotting_into_the_core():
+    """Our own imports are checked by import-linter."""
     source = ROOT / "src"
     files = [path for package in CORE for path in (source / "stichos" / package).rglob("*.py")]
-    outer = [
-        "hydra",
-        "omegaconf",
-        "mlflow",
-        "matplotlib",
-        *(f"stichos.{p}" for p in ("report", "tracking", "cli", "workflows")),
-    ]
-    for path in files:
-        text = path.read_text("utf-8")
-        assert not [name for name in outer if f"import {name}" in text or f"from {name}" in text], path
+    outer = ["hydra", "omegaconf", "mlflow", "matplotlib"]
     # Lightning, which only training.py loads, imports Matplotlib for itself if it is there.
     modules = [".".join(path.relative_to(source).with_suffix("").parts) for path in files if path.name != "training.py"]
     assert not imported_by(f"import {', '.join(modules)}") & {*outer, "lightning"}

@@ -6,14 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import NARRATIVES, PAUL, book, books, config, greek_corpus
 
-from stichos.attribution.calibration import Calibration, Control
-from stichos.attribution.clusters import two_means
-from stichos.attribution.contrasts import contrasts
-from stichos.attribution.evidence import change_points
-from stichos.attribution.overlap import shared_passages
-from stichos.attribution.scores import Scatter, pool_scatter, score_document
-from stichos.attribution.segments import cut
-from stichos.attribution.splits import split
+from stichos.features.segmentation import segment
+from stichos.validation.contrasts import contrasts
+from stichos.validation.folds import make_fold
+from stichos.validation.overlap import shared_passages
+from stichos.validation.scores import Scores, summarise
+from stichos.verification.clusters import two_means
+from stichos.verification.controls import Control, Controls
+from stichos.verification.evidence import change_points
+from stichos.verification.uncertainty import Scatter, pool_scatter
+from stichos.verification.verdict import TextChecks, verdict
 
 
 @pytest.mark.parametrize(
@@ -38,30 +40,27 @@ def test_no_other_split_is_better(scores):
     assert inertia(scores > two_means(scores).boundary) == pytest.approx(best)
 
 
-def splits_of(corpus, *overrides):
+def folds_of(corpus, *overrides):
     design = config("model=conv_bilstm", *overrides).design
-    pieces, passages = cut(corpus.documents, design.model), shared_passages(corpus.documents)
-    contrast = contrasts(corpus, pieces, passages)[0]
-    return pieces, [
-        split(contrast, pieces, passages, design, seed) for seed in range(design.seed, design.seed + design.seeds)
-    ]
+    texts, passages = segment(corpus.documents, design.model), shared_passages(corpus.documents)
+    [contrast] = contrasts(corpus.members, [], texts, passages)
+    return texts, [make_fold(contrast, texts, passages, design, seed) for seed in design.seed_numbers]
 
 
 @pytest.mark.parametrize("authors", [PAUL, PAUL[:1]])
 @pytest.mark.parametrize("overrides", [["seeds=7", "seed=3"], ["seeds=2"], ["seeds=2", "protocol=paper"]])
 def test_nothing_held_out_or_for_validation_reaches_training(authors, overrides):
-    pieces, splits = splits_of(
-        greek_corpus(books(authors, 1000), books(NARRATIVES, 4000), books(["Titus"])), *overrides
-    )
-    for one in splits:
-        train, validation, scored = set(one.lesson.train), set(one.lesson.validation), set(one.scored)
-        assert len(train) < len(one.lesson.train), "balancing should have repeated segments"
-        assert validation and not train & validation and not (train | validation) & scored
-        assert one.lesson.labels[one.lesson.train].mean() == 0.5
-        torn = set(pieces.owners[one.scored]) & set(pieces.owners[one.lesson.train])
+    texts, folds = folds_of(greek_corpus(books(authors, 1000), books(NARRATIVES, 4000), books(["Titus"])), *overrides)
+    for one in folds:
+        train, validation, held_out = set(one.split.train), set(one.split.validation), set(one.held_out)
+        assert len(train) < len(one.split.train), "balancing should have repeated segments"
+        assert validation and not train & validation and not (train | validation) & held_out
+        assert one.split.labels[one.split.train].mean() == 0.5
+        assert (one.split.labels[one.held_out] == -1).all()
+        torn = set(texts.owners[one.held_out]) & set(texts.owners[one.split.train])
         assert torn == ({0} if len(authors) == 1 and "protocol=paper" not in overrides else set())
     if "protocol=paper" not in overrides:
-        assert {row for one in splits for row in one.scored} == set(range(len(pieces.segments)))
+        assert {row for one in folds for row in one.held_out} == set(range(texts.starts[-2]))
 
 
 def test_a_quotation_is_found_and_never_both_learnt_and_scored():
@@ -71,35 +70,36 @@ def test_a_quotation_is_found_and_never_both_learnt_and_scored():
     corpus = greek_corpus(author, books(NARRATIVES, 1500), books(["Titus"]))
     [(first, second)] = shared_passages(corpus.documents)
     assert (first.document, first.start, first.stop, second.document, second.start) == (0, 500, 700, 1, 1000)
-    pieces, splits = splits_of(corpus, "seeds=6")
-    copies = [set(pieces.rows(0)[20:28]), set(pieces.rows(1)[40:])]
-    for one, (here, there) in product(splits, [copies, copies[::-1]]):
-        assert not (here & set(one.scored) and there & {*one.lesson.train, *one.lesson.validation})
-    assert any(copies[0] & set(one.lesson.train) for one in splits)
+    texts, folds = folds_of(corpus, "seeds=6")
+    copies = [set(texts.rows(0)[20:28]), set(texts.rows(1)[40:])]
+    for one, (here, there) in product(folds, [copies, copies[::-1]]):
+        assert not (here & set(one.held_out) and there & {*one.split.train, *one.split.validation})
+    assert any(copies[0] & set(one.split.train) for one in folds)
 
 
 def test_two_editions_of_a_work_are_held_out_together():
     edition = book("Romans", 1500).replace("καὶ", "τε")
-    pieces, splits = splits_of(
+    texts, folds = folds_of(
         greek_corpus(books(PAUL, 1500) | {"Edition": edition}, books(NARRATIVES, 1500), books(["Titus"]))
     )
-    assert {tuple(np.isin([0, 3], pieces.owners[one.scored])) for one in splits} == {(True, True), (False, False)}
+    assert {tuple(np.isin([0, 3], texts.owners[one.held_out])) for one in folds} == {(True, True), (False, False)}
 
 
-def calibration(own, others, whole=True):
+def judge(own, others, share, chunks=50, whole=True):
     shares = [(0, share) for share in own] + [(1, share) for share in others]
     controls = [Control(f"book {n}", side, n, share, 0.001, whole) for n, (side, share) in enumerate(shares)]
-    return Calibration(controls, Scatter(0.2, []), 0.05)
+    scores = Scores(np.full(chunks, share), {0: share}, np.zeros(0))
+    return verdict(TextChecks(200), [Controls(controls, Scatter(2.5, [])).compare("author", scores)], 0.05)
 
 
 def test_verdicts():
-    clear = calibration([0.05, 0.1, 0.15, 0.2], [0.7, 0.8, 0.85, 0.9])
-    assert [clear.judge(share, 0.001).verdict for share in (0.1, 0.45, 0.8)] == ["author", "undecided", "other"]
-    assert (clear.judge(0.7, 0.001).verdict, clear.judge(0.7, 0.2).verdict) == ("other", "undecided")
-    assert calibration([0.3, 0.5, 0.4], [0.45, 0.6, 0.35]).judge(0.99, 0.001).verdict == "undecided"
-    assert calibration([0.02], [0.98], whole=False).judge(0.02, 0.001).verdict == "undecided"
-    outlier = calibration([0.05, 0.1, 0.15, 0.2], [0.11, *[0.9] * 9]).judge(0.1, 0.001)
-    assert (outlier.verdict, "book 4" in outlier.reason) == ("undecided", True)
+    clear = [0.05, 0.1, 0.15, 0.2], [0.7, 0.8, 0.85, 0.9]
+    assert [judge(*clear, share)[0] for share in (0.1, 0.45, 0.8)] == ["author", "undecided", "other"]
+    assert (judge(*clear, 0.7)[0], judge(*clear, 0.7, chunks=2)[0]) == ("other", "undecided")
+    assert judge([0.3, 0.5, 0.4], [0.45, 0.6, 0.35], 0.99)[0] == "undecided"
+    assert judge([0.02], [0.98], 0.02, whole=False)[0] == "undecided"
+    answer, reason = judge(clear[0], [0.11, *[0.9] * 9], 0.1)
+    assert (answer, "book 4" in reason) == ("undecided", True)
 
 
 @pytest.mark.parametrize("gap", [0, 0.2, 0.4])
@@ -110,7 +110,7 @@ def test_an_authors_own_text_is_rarely_called_other(gap):
         own, others, [text] = (
             np.sin(random.normal(mean, 0.12, n)) ** 2 for mean, n in ((0.6, 5), (0.6 + gap, 5), (0.6, 1))
         )
-        wrong += calibration(own, others).judge(text, 0.001).verdict == "other"
+        wrong += judge(own, others, text)[0] == "other"
     assert wrong / 400 <= 0.05
 
 
@@ -118,7 +118,8 @@ def test_intervals_cover_the_truth_when_neighbouring_chunks_are_alike():
     random, documents = np.random.default_rng(0), []
     for _ in range(200):
         drift = np.convolve(random.normal(size=64), np.ones(5) / 5**0.5, "valid").repeat(8)
-        documents.append(score_document((drift + random.normal(size=480))[None], np.arange(0, 481, 8)))
+        rows, margins = np.arange(480), drift + random.normal(size=480)
+        documents.append(summarise(0 * rows, rows // 8, rows, margins, np.arange(0, 481, 8)))
     scatter = pool_scatter(documents, 8)
     assert 0.88 < np.mean([low < 0.5 < high for low, high in map(scatter.interval, documents)]) < 0.99
 

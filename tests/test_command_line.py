@@ -15,8 +15,8 @@ from support import QUICK, SMALL_VECTORS, book, client, free_port, serving, stic
 
 from stichos import StichosError, score_texts, storage
 from stichos.cli.arguments import prepare
-from stichos.cli.composing import compose
 from stichos.tracking.runs import score_keys
+from stichos.workflows.composing import compose
 
 ODD_TITLES = ["=SUM(A1) [bold]$x_$ <script>alert(1)", "פָּאוּל's Ἐπιστολή رسالة"]
 STUDY = ["seeds=3", "model.epochs=2", *SMALL_VECTORS, "compute.workers=1", "corpus.name=letters"]
@@ -131,8 +131,8 @@ def test_mlflow_serves_it(project, tmp_path):
 
 def test_a_newer_format_and_a_pickle_are_refused(project, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(storage, "FORMAT_VERSION", 2)
-        storage.save_data(tmp_path / "newer.npz", {})
+        patch.setattr(storage, "FORMAT_VERSION", storage.FORMAT_VERSION + 1)
+        storage.save(tmp_path / "newer.npz", {})
     with pytest.raises(StichosError, match="newer Stichos"):
         score_texts(str(tmp_path / "newer.npz"), ["λόγος"])
     np.savez(tmp_path / "pickled.npz", outline=np.array([print], object))

@@ -7,14 +7,15 @@ from gensim.models import FastText, Word2Vec
 from gensim.models.fasttext import save_facebook_model
 from support import SMALL_VECTORS, book, config
 
-from stichos.cli.arguments import literal
-from stichos.embedding.pretrained import aravec_spelling
-from stichos.embedding.vectors import learn_vectors, open_table, vector_inputs
 from stichos.errors import StichosError
+from stichos.features.embedding.learning import learn_embedding
+from stichos.features.embedding.pretrained import aravec_spelling
+from stichos.features.segments import Segments
+from stichos.parallel import Compute
 from stichos.progress import SILENT
 from stichos.text.language import built_in_language
-from stichos.text.segments import Segments
 from stichos.text.tokenise import number, words_of
+from stichos.workflows.composing import literal
 
 GREEK = built_in_language("greek")
 
@@ -24,12 +25,12 @@ def segments_of(words, length):
     return Segments(vocabulary, ids.reshape(-1, length))
 
 
-def learnt(segments, *overrides, language=GREEK):
-    return learn_vectors(config(*overrides).embedding, segments, language, SILENT)
+def learnt(segments, *overrides, language=GREEK, **compute):
+    return learn_embedding(config(*overrides).embedding, segments, None, language, Compute(**compute), SILENT)
 
 
 def vectors(inputs):
-    return np.asarray(open_table(inputs)[inputs["rows"].ravel()], np.float32)
+    return np.asarray(inputs.open_table()[inputs.rows.ravel()], np.float32)
 
 
 def test_trained_vectors_are_gensims_for_seen_and_unseen_words_and_repeat(tmp_path, monkeypatch):
@@ -38,7 +39,9 @@ def test_trained_vectors_are_gensims_for_seen_and_unseen_words_and_repeat(tmp_pa
     options = {"min_count": 3, "min_n": 3, "max_n": 5, "bucket": 2000, "workers": 1, "seed": 0}
     plain = FastText([words], sg=1, vector_size=16, epochs=3, **options).wv
     asked = ["και", "παυλος", "αγνωστοτατος"]
-    np.testing.assert_allclose(vectors(vector_inputs(state, segments_of(asked, 3), SILENT)), plain[asked], atol=1e-4)
+    np.testing.assert_allclose(
+        vectors(state.vectors(segments_of(asked, 3), Compute(), SILENT)), plain[asked], atol=1e-4
+    )
     monkeypatch.setenv("STICHOS_CACHE", str(tmp_path))
     np.testing.assert_array_equal(vectors(learnt(segments_of(words, 25), *SMALL_VECTORS)[1]), vectors(inputs))
 
@@ -53,8 +56,8 @@ def test_static_vectors_are_found_under_their_normalised_spelling(tmp_path, name
     settings = ["embedding=word2vec", f"embedding.path={literal(str(tmp_path / name))}"]
     state, inputs = learnt(segments_of(["λογος", "φως"], 2), *settings)
     np.testing.assert_allclose(vectors(inputs), [model.wv["Λόγος"], [0] * 4], atol=1e-3)
-    assert inputs["coverage"] == 0.5
-    assert vector_inputs(state, segments_of(["θεος"], 1), SILENT)["coverage"] == 1
+    assert inputs.coverage == 0.5
+    assert state.vectors(segments_of(["θεος"], 1), Compute(), SILENT).coverage == 1
     with pytest.raises(StichosError, match="knows only 0%"):
         learnt(segments_of(["φως", "ζωη"], 2), *settings)
 
@@ -90,9 +93,10 @@ def test_contextual_vectors_are_the_mean_of_each_words_pieces(name):
     from transformers import AutoModel, AutoTokenizer
 
     segments = segments_of(words_of(book("Titus", 30), GREEK), 6)
-    state, inputs = learnt(segments, "embedding=transformer", f"embedding.model={name}")
-    assert len(state["revision"]) == 40
-    assert isinstance(open_table(inputs), np.memmap)
+    settings = ["embedding=transformer", f"embedding.model={name}"]
+    state, inputs = learnt(segments, *settings, precision="bf16")
+    assert len(state.encoder.revision) == 40
+    assert isinstance(inputs.open_table(), np.memmap)
     tokeniser, model = AutoTokenizer.from_pretrained(name, add_prefix_space=True), AutoModel.from_pretrained(name)
     plain = []
     for row in range(len(segments)):
@@ -100,5 +104,13 @@ def test_contextual_vectors_are_the_mean_of_each_words_pieces(name):
         with torch.no_grad():
             states = model(**pieces).last_hidden_state[0].numpy()
         plain += [states[[owner == word for owner in pieces.word_ids()]].mean(0) for word in range(6)]
-    # The bound allows for bf16 on the machines that have it.
-    assert (np.linalg.norm(vectors(inputs) - plain, axis=1) / np.linalg.norm(plain, axis=1)).max() < 0.1
+    # One cache serves both precisions, and must not mix them up.
+    coarse, exact = (
+        (np.linalg.norm(vectors(own) - plain, axis=1) / np.linalg.norm(plain, axis=1)).max()
+        for own in (inputs, learnt(segments, *settings, precision="float32", device="cpu")[1])
+    )
+    assert exact < 0.001 < coarse < 0.1
+    np.testing.assert_array_equal(vectors(state.vectors(segments, Compute(), SILENT)), vectors(inputs))
+    if not torch.cuda.is_available():
+        with pytest.raises(StichosError, match="finds no GPU"):
+            learnt(segments, *settings, device="cuda")

@@ -3,13 +3,15 @@
 import os
 import signal
 import subprocess
-import time
+import threading
 
 import psutil
 import pytest
 from support import QUICK, book, client, finish, start, stichos, summary, table, wait_for, write_study
 
 from stichos import StichosError, cache, run_study
+from stichos.models.delta import DeltaModel
+from stichos.parallel import Compute, run_tasks
 from stichos.workflows.output import Output
 
 # Slow enough to be caught midway, and light enough to start quickly.
@@ -33,6 +35,13 @@ def statuses(folder):
     return sorted(run.info.status for run in tracker.search_runs(experiments, "tags.kind = 'train'"))
 
 
+def start_interruptible(*command, **options):
+    """A test runner in the background ignores Ctrl-C, and its children would too."""
+    return start(
+        *command, **options, start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
+
+
 def is_gone(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -44,12 +53,8 @@ def is_gone(process):
 def test_a_stopped_study_resumes(unbroken, tmp_path, fault, status):
     command, expected = unbroken
     options = {"cwd": tmp_path, "env": {"STICHOS_CACHE": str(tmp_path / "cache")}}
-    # A test runner in the background ignores Ctrl-C, and its children would too.
-    process = start(
-        *command, **options, start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    )
+    process = start_interruptible(*command, **options)
     wait_for(lambda: seeds_saved(tmp_path / "cache"))
-    time.sleep(0.2)  # into the middle of the next seeds
     children = process.children(recursive=True)
     if fault == "ctrl-c":
         os.killpg(process.pid, signal.SIGINT)
@@ -79,7 +84,7 @@ def test_a_full_disk(unbroken, tmp_path):
         assert "same command again" in finish(process, ok=False)
         assert not (disk / "o/summary.json").exists()
         subprocess.run(["mount", "-o", "remount,size=300m", disk], check=True)
-        assert "Resuming: 8 of 8" in stichos(*command, **options)
+        assert f"Resuming: {len(seeds_saved(tmp_path / 'cache'))} of 8" in stichos(*command, **options)
         assert table(disk / "o").equals(expected)
         assert "RUNNING" not in statuses(disk)
     finally:
@@ -97,17 +102,53 @@ def test_eight_commands_at_once_on_a_new_store(tmp_path):
     }
 
 
-def test_only_the_very_same_work_is_reused(tmp_path, monkeypatch):
-    monkeypatch.setenv("STICHOS_CACHE", str(tmp_path))
-    monkeypatch.setattr(
-        "stichos.cache.shutil.rmtree", lambda *_, **__: None
-    )  # as if each run had been stopped at its end
+def test_ctrl_c_while_the_workers_start(unbroken, tmp_path):
+    process = start_interruptible(*unbroken[0], cwd=tmp_path)
+    wait_for(lambda: any("LokyProcess" in " ".join(child.cmdline()) for child in process.children()))
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Stopped." in finish(process, ok=False)
 
-    def seeds_after(words=600, **settings):
-        run_study([book("Romans", words)], [book("John", 600)], language="greek", model="ngram", seeds=1, **settings)
+
+def test_a_pool_that_is_left_with_tasks_in_its_queue_ends_quietly(monkeypatch):
+    failures, before = [], set(psutil.Process().children())
+    monkeypatch.setattr(threading, "excepthook", failures.append)
+    for _ in range(5):
+        results = run_tasks(abs, [(number,) for number in range(3000)], Compute(workers=2))
+        next(results)
+        results.close()
+    assert failures == []
+    assert not [c for c in set(psutil.Process().children()) - before if "LokyProcess" in " ".join(c.cmdline())]
+
+
+def test_each_seed_is_in_mlflow_while_the_others_train(tmp_path, monkeypatch):
+    logged, fit = [], DeltaModel.fit
+
+    def watched(self, inputs, split):
+        tracker, experiments = client(tmp_path)
+        logged.append(len(tracker.search_runs(experiments, "tags.kind = 'seed' and attributes.status = 'FINISHED'")))
+        return fit(self, inputs, split)
+
+    monkeypatch.setattr(DeltaModel, "fit", watched)
+    settings = {"model": "delta", "seeds": 3, "compute__workers": 1, "tracking__dir": tmp_path / "mlruns"}
+    run_study([book("Romans", 2000)], [book("John", 2000)], language="greek", track=True, **settings)
+    assert logged == [0, 1, 2]
+
+
+def test_the_very_same_work_is_reused_and_no_other(tmp_path, monkeypatch):
+    monkeypatch.setenv("STICHOS_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "discard", list)  # as if each run had been stopped at its end
+
+    def seeds_after(words=600, title="Romans", **settings):
+        texts = {title: book("Romans", words)}, [book("John", 600)]
+        run_study(*texts, language="greek", model="ngram", seeds=1, **settings)
         return len(seeds_saved(tmp_path))
 
-    assert [seeds_after(), seeds_after(), seeds_after(words=700), seeds_after(model__c=1)] == [1, 1, 2, 3]
+    assert seeds_after() == 1
+    with monkeypatch.context() as patch:
+        patch.setattr("stichos.validation.seeds.run_tasks", None)
+        assert seeds_after(title="Rom", risk=0.1, embedding__dimension=9, compute__precision="bf16") == 1
+    assert seeds_after(questioned=[book("Titus")], model__chunk_length=100) == 1
+    assert [seeds_after(words=700), seeds_after(model__c=1)] == [2, 3]
     monkeypatch.setattr("stichos.__version__", "99")
     monkeypatch.setattr(cache, "code_version", cache.code_version.__wrapped__)
     assert seeds_after() == 4
@@ -117,10 +158,10 @@ def test_only_the_very_same_work_is_reused(tmp_path, monkeypatch):
     "damage", [lambda data: data[:-9], lambda data: data[:99] + b"?" + data[100:]], ids=["cut", "changed"]
 )
 def test_a_damaged_cache_entry_is_rebuilt(tmp_path, damage):
-    path, builds = tmp_path / "entry.npz", []
+    path, builds = tmp_path / "entry/answer.npz", []
 
     def fetch():
-        return cache.cached_data(path, lambda: builds.append(1) or {"answer": 42})
+        return cache.cached(path, dict[str, int], lambda: builds.append(1) or {"answer": 42})
 
     assert (fetch(), fetch(), len(builds)) == ({"answer": 42}, {"answer": 42}, 1)
     path.write_bytes(damage(path.read_bytes()))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,17 +9,25 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 from support import NARRATIVES, PAUL, SMALL_VECTORS, books, config, greek_corpus
 
-from stichos.attribution.ensemble import Ensemble
-from stichos.attribution.segments import cut
-from stichos.attribution.study import run_study
+from stichos import storage
 from stichos.cache import discard
+from stichos.features.embedding.vectors import Vectors
+from stichos.features.inputs import Inputs
+from stichos.features.ngrams import choose_ngrams, count_ngrams
+from stichos.features.segmentation import segment
+from stichos.features.segments import Segments
+from stichos.features.tfidf import inverse_frequencies, weighted
 from stichos.models.convolution import TimeConvolution
+from stichos.models.delta import DeltaModel
 from stichos.models.distances import distance_matrix, frequent_columns
-from stichos.models.ngrams import as_matrix, choose_ngrams, count_ngrams
+from stichos.models.interface import balanced_accuracy, build_model
 from stichos.parallel import Compute
 from stichos.report.study import stylo_table
 from stichos.settings import CONF
-from stichos.text.tfidf import inverse_frequencies, weighted
+from stichos.validation.contrasts import contrasts
+from stichos.validation.folds import make_fold
+from stichos.verification.ensemble import load_ensemble
+from stichos.verification.study import run_study
 
 VARIANTS = [[f"model={path.stem}"] for path in sorted((CONF / "model").glob("*.yaml"))]
 VARIANTS += [
@@ -32,10 +42,20 @@ def corpus():
     return greek_corpus(books(PAUL, 4000), books(NARRATIVES, 4000), books(["Galatians", "Mark"], 2000))
 
 
-def study_of(corpus, *overrides, compute=ONE):
-    study = run_study(corpus, config("seeds=2", *SMALL_VECTORS, *overrides).design, compute)
-    discard(study.work)
+def study_of(corpus, *overrides, compute=ONE, on_seed=None):
+    study = run_study(corpus, config("seeds=2", *SMALL_VECTORS, *overrides).design, compute, on_seed=on_seed)
+    discard(study.cache_entries)
     return study
+
+
+def first_fold(corpus, design, texts=None):
+    texts = texts or segment(corpus.documents, design.model)
+    return make_fold(contrasts(corpus.members, [], texts, [])[0], texts, [], design, 0)
+
+
+def with_random_vectors(segments):
+    table = np.random.default_rng(0).normal(size=(len(segments.vocabulary), 8)).astype(np.float32)
+    return Inputs(segments, Vectors(table, segments.tokens, 1.0, np.zeros(8, np.float32), np.ones(8, np.float32)))
 
 
 @pytest.mark.parametrize("overrides", VARIANTS, ids=" ".join)
@@ -44,33 +64,82 @@ def test_every_model_learns_and_scores_alike_when_stored(corpus, overrides, tmp_
     assert study.metrics["heldout_accuracy"] > 0.65
     scores = study.attribution.table.set_index("document").score
     assert scores["Galatians"] + 20 < scores["Mark"]
-    study.ensemble.save(tmp_path / "model.npz")
-    again = Ensemble.load(tmp_path / "model.npz").score([corpus.documents[-1], corpus.documents[0]], ONE).table
+    storage.save(tmp_path / "model.npz", study.ensemble)
+    again = load_ensemble(tmp_path / "model.npz").score([corpus.documents[-1], corpus.documents[0]], ONE).table
     assert again.score[0] == pytest.approx(scores["Mark"])
     assert (list(again.in_training), again.verdict[1]) == ([False, True], "undecided")
 
 
-def test_a_seed_depends_on_its_number_and_not_on_the_workers(corpus):
-    small = ["model=conv_bilstm", "model.epochs=1", "model.filters=8"]
-    weights = [
-        [
-            seed["network"]["lstm.weight_ih_l0"]
-            for seed in study_of(corpus, *small, compute=Compute(workers=n)).ensemble.verifiers[0].weights
+@pytest.mark.parametrize("overrides", VARIANTS, ids=" ".join)
+def test_a_fit_is_the_same_whatever_the_held_out_rows_say(corpus, overrides):
+    design = config(*overrides).design
+    texts = segment(corpus.documents[:-2], design.model)
+    corpus = replace(corpus, members=corpus.members[:-2])
+    changed = texts.segments.tokens.copy()
+    held_out = first_fold(corpus, design).held_out
+    changed[held_out] = changed[0, :3].repeat(changed.shape[1])[::3]
+    fits = []
+    for segments in (texts.segments, Segments(texts.segments.vocabulary, changed)):
+        fold = first_fold(corpus, design, replace(texts, segments=segments))
+        inputs = with_random_vectors(segments).masked(fold.unmasked)
+        fits.append(storage.digest(build_model(design.model, ONE).fit(inputs, fold.split)))
+    assert fits[0] == fits[1]
+
+
+def test_a_seeds_weights_depend_on_its_number_and_not_on_the_workers(corpus):
+    # With no learning to speak of, the weights are the initial ones, so different folds cannot make them differ.
+    for rate, apart in ((1e-3, 0), (1e-12, 0.01)):
+        small = ["model=conv_bilstm", "model.epochs=1", "model.filters=8", f"model.learning_rate={rate}"]
+        studies = [study_of(corpus, *small, compute=Compute(workers=n)) for n in ((1,) if apart else (1, 2))]
+        weights = [
+            [seed.weights.network["lstm.weight_ih_l0"] for seed in s.ensemble.classifiers[0].seeds] for s in studies
         ]
-        for n in (1, 2)
-    ]
-    np.testing.assert_array_equal(*weights)
-    assert not np.array_equal(*weights[0])
+        np.testing.assert_array_equal(weights[0], weights[-1])
+        assert np.abs(weights[0][0] - weights[0][1]).mean() > apart
+
+
+def test_a_model_may_fit_many_seeds_at_once(corpus, monkeypatch):
+    plain, sizes = study_of(corpus, "model=delta", "seeds=5"), []
+
+    def fit_many(self, inputs, splits):
+        sizes.append(len(splits))
+        return iter([self.fit(inputs, split) for split in splits])
+
+    monkeypatch.setattr(DeltaModel, "seeds_at_once", 3)
+    monkeypatch.setattr(DeltaModel, "fit_many", fit_many)
+    pd.testing.assert_frame_equal(study_of(corpus, "model=delta", "seeds=5").scores, plain.scores)
+    assert sizes == [3, 2]
+
+
+def test_the_table_of_scores_gives_every_figure(corpus):
+    study = study_of(corpus, "model=ngram", "seeds=3")
+    scores = study.scores
+    assert not scores.duplicated(["seed", "document", "segment"]).any()
+    assert list(scores.groupby(["held_out", "document"]).seed.nunique()) == [3, 3, 1, 1, 1, 1, 1, 1]
+    by_document = scores.groupby(["document", "chunk"]).score.mean().groupby("document").mean()
+    assert sorted(by_document) == pytest.approx(sorted(study.attribution.table.score))
+    own, others = scores[scores.held_out].groupby("side").score.mean()
+    assert study.metrics["heldout_accuracy"] == pytest.approx((100 - own + others) / 200)
 
 
 def test_the_networks_options_train(corpus):
-    options = ["model.convolutions=parallel", "model.pool_size=2", "model.filters=4", "model.epochs=2"]
-    study = study_of(corpus, "protocol=paper", *options, compute=Compute(workers=1, precision="bf16"))
-    assert [len(curve) for curve in study.seeds[0].curves.values()] == [2] * 4
+    options, seeds = ["model.convolutions=parallel", "model.pool_size=2", "model.filters=4", "model.epochs=2"], []
+    bf16 = Compute(workers=1, precision="bf16")
+    study = study_of(corpus, "protocol=paper", *options, compute=bf16, on_seed=seeds.append)
+    assert [len(curve) for curve in seeds[0].curves.values()] == [2] * 4
     assert set(study.attribution.table.role) == {"questioned"}
-    stopping = ["model.validation_split=0.3", "model.patience=1", "model.epochs=60", "model.learning_rate=0.05"]
-    losses = study_of(corpus, *stopping).seeds[0].curves["validation_loss"]
-    assert np.argmin(losses) == len(losses) - 2 < 58
+
+
+def test_after_early_stopping_the_validation_accuracy_is_that_of_the_weights_kept(corpus):
+    stopping = ["model.validation_split=0.3", "model.patience=3", "model.epochs=60", "model.learning_rate=0.02"]
+    design = config("model=conv_bilstm", "model.filters=8", *stopping).design
+    model, split = build_model(design.model, Compute(precision="float32")), first_fold(corpus, design).split
+    inputs = with_random_vectors(segment(corpus.documents, design.model).segments)
+    fit = model.fit(inputs, split)
+    losses = fit.curves["validation_loss"]
+    assert np.argmin(losses) == len(losses) - 4 < 56
+    called_other = model.predict(fit.weights, inputs, split.validation) > 0
+    assert fit.curves["validation_accuracy"][-1] == balanced_accuracy(split.labels[split.validation], called_other)
 
 
 def test_the_papers_protocol_has_table_6():
@@ -100,8 +169,9 @@ def test_the_transformed_convolution_is_the_plain_one(length, kernel):
 
 def test_ngram_features_are_scikit_learns(corpus):
     settings = config("model=ngram", "model.ngrams.min_count=1", "model.ngrams.characters=[2,3]").model
-    segments = cut(corpus.documents[-1:], settings).segments
-    counts = as_matrix(count_ngrams(choose_ngrams(segments, settings.ngrams), segments, settings.ngrams))
+    segments = segment(corpus.documents[-1:], settings).segments
+    rows = np.arange(len(segments))
+    counts = count_ngrams(choose_ngrams(segments, rows, settings.ngrams), segments, rows, settings.ngrams)
     ours = weighted(counts, inverse_frequencies(counts))
     characters = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 3)).build_analyzer()
     words = TfidfVectorizer(token_pattern=r"\S+", ngram_range=(1, 2)).build_analyzer()

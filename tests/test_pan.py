@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from support import stichos, summary
 
-from stichos.attribution.pairs import pan_scores
+from stichos.verification.pan import pan_scores
 
 
 def test_scores_follow_pans_formula():

@@ -10,7 +10,6 @@ from support import book
 
 import stichos
 from stichos.cli.arguments import literal
-from stichos.cli.composing import compose
 from stichos.corpus.document import Layer
 from stichos.corpus.load import load_document
 from stichos.parallel import Compute
@@ -22,6 +21,7 @@ from stichos.progress import SILENT
 from stichos.text.language import built_in_language
 from stichos.text.tokenise import offsets
 from stichos.workflows import partition
+from stichos.workflows.composing import compose
 from stichos.workflows.config import PartitionConfig, checked
 
 

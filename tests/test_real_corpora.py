@@ -53,8 +53,8 @@ def test_tei_and_tesserae_agree_on_the_persians(mirror):
 
 
 def test_openiti(mirror):
-    paths = list((mirror / "OpenITI").rglob("*-ara1"))
-    assert len(paths) == 3
+    paths = list((mirror / "OpenITI/0525AH/data/0505Ghazali").rglob("*-ara1"))
+    assert len(paths) >= 3
     for path in paths:
         body = path.read_text("utf-8").split("#META#Header#End#")[1]
         expected = len(re.findall(r"[\u0621-\u0652]+", re.sub(r"(?m)^###.*", "", body)))

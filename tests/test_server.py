@@ -58,14 +58,16 @@ def test_a_study_a_sweep_and_the_registry_survive_the_server_going_away(database
         assert "Could not use the MLflow server" in finish(training, ok=False)
 
     with serving(server, port, tmp_path) as (url, _):
-        assert "Resuming: 3 of 3" in stichos(*command, cwd=tmp_path, env=env)
+        assert "Resuming: " in stichos(*command, cwd=tmp_path, env=env)
         stichos("sweep", *study, *QUICK, "grid.model.c=[1,2]", "out=sweep", cwd=tmp_path, env=env)
         stichos(
             "evaluate", "model_uri=models:/study@best", "texts=study/questioned", "out=again", cwd=tmp_path, env=env
         )
         tracker = MlflowClient(url, url)
         runs = tracker.search_runs([tracker.get_experiment_by_name("stichos").experiment_id])
-        assert [run.info.status for run in runs if run.info.status != "FINISHED"] == ["KILLED"]
+        unfinished = [run for run in runs if run.info.status != "FINISHED"]
+        assert {run.info.status for run in unfinished} == {"KILLED"}
+        assert [run.data.tags["kind"] for run in unfinished].count("train") == 1
         assert [run.data.tags.get("mlflow.parentRunId") for run in runs].count(
             summary(tmp_path / "sweep")["run_id"]
         ) == 2

@@ -53,7 +53,9 @@ def test_normalising_twice_changes_nothing(text, language):
 
 
 @given(st.lists(texts, max_size=5), languages)
-def test_each_word_knows_the_piece_it_came_from(units, language):
+def test_each_word_knows_the_raw_word_it_came_from(units, language):
     words, pieces = tokenise(units, language), " ".join(units).split()
     expected = [(place, word) for place, piece in enumerate(pieces) for word in words_of(piece, language)]
-    assert [(place, words.vocabulary[index]) for place, index in zip(words.pieces, words.ids, strict=True)] == expected
+    assert [
+        (place, words.vocabulary[index]) for place, index in zip(words.raw_words, words.ids, strict=True)
+    ] == expected

@@ -5,6 +5,8 @@ import pytest
 from support import NARRATIVES, PAUL, book, books
 
 import stichos
+from stichos.text.language import built_in_language
+from stichos.text.tokenise import words_of
 
 QUICK = {"seeds": 4, "compute__workers": 1, "embedding__dimension": 32, "embedding__buckets": 5000}
 
@@ -12,6 +14,10 @@ QUICK = {"seeds": 4, "compute__workers": 1, "embedding__dimension": 32, "embeddi
 def verdicts(results, role=None):
     table = results.tables["attribution"]
     return (table[table.role == role] if role else table).set_index("document").verdict.to_dict()
+
+
+def english(text):
+    return words_of(text, built_in_language("english"))
 
 
 def opening(novels, title, words=15_000):
@@ -106,9 +112,20 @@ def test_candidates(novels, tmp_path):
     confusion = pd.read_csv(tmp_path / "confusion.csv", index_col=0)
     assert confusion.to_numpy().sum() == 7
     assert confusion[list(known)].to_numpy().sum() == sum(confusion.at[name, name] for name in known) >= 2
-    assert {"elinor", "marianne", "bennet", "elizabeth", "sister", "mrs", "her"} & set(
-        results.tables["zeta"].query("candidate == 'Austen' and use == 'preferred'").word
-    )
+    slices = {
+        name: [
+            set(words[n : n + 2000]) for words in map(english, own.values()) for n in range(0, len(words) - 1999, 2000)
+        ]
+        for name, own in candidates.items()
+    }
+    own, rest = slices.pop("Austen"), [one for others in slices.values() for one in others]
+    zeta = {
+        w: sum(w in s for s in own) / len(own) - sum(w in s for s in rest) / len(rest) for w in set().union(*own, *rest)
+    }
+    listed, ranked = results.tables["zeta"].query("candidate == 'Austen'"), sorted(zeta.values())
+    assert list(listed.zeta) == pytest.approx([zeta[word] for word in listed.word], abs=1e-5)
+    assert list(listed.zeta) == pytest.approx(ranked[:-16:-1] + ranked[:15], abs=1e-5)
+    assert list(listed.use) == ["preferred"] * 15 + ["avoided"] * 15
     assert {"dendrogram.svg", "pca.png", "zeta-1.svg"} <= {path.name for path in (tmp_path / "figures").iterdir()}
 
 

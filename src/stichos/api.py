@@ -13,7 +13,7 @@ import pandas as pd
 
 from stichos.corpus.document import Document, Reading
 from stichos.corpus.labels import labels_in_order
-from stichos.corpus.load import Corpus, Member, documents_from_texts, require_layers, require_script
+from stichos.corpus.load import Corpus, Member, documents_from_texts, require_layers, require_script, side_problems
 from stichos.errors import StichosError
 from stichos.models.settings import Distance
 from stichos.progress import SILENT
@@ -50,6 +50,8 @@ def run_study(
         raise StichosError("Two texts have the same title. Give each its own.")
     documents = documents_from_texts([pair for _, _, pair in parts], config.language, config.model.layer)
     members = [Member(document, role, name) for document, (role, name, _) in zip(documents, parts, strict=True)]
+    if problems := side_problems(members, config.model.layer, config.model.sequence_length):
+        raise StichosError(*problems)
     return train.run_on(Corpus(str(config.corpus.name), config.language, members, config.corpus.author), config, SILENT)
 
 
@@ -120,8 +122,7 @@ def _titled(texts: Texts, stem: str) -> list[tuple[str, str]]:
 
 
 def _compose(command: str, schema: type[Config], track: bool, settings: dict[str, Any]) -> Config:
-    from stichos.cli.arguments import literal
-    from stichos.cli.composing import compose
+    from stichos.workflows.composing import compose, literal
 
     def spelt(value: object) -> str:
         if isinstance(value, list | tuple | range | np.ndarray):

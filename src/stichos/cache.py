@@ -3,7 +3,9 @@
 import functools
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,9 @@ import platformdirs
 from filelock import FileLock
 
 import stichos
-from stichos.storage import Data, digest, file_digest, load_data, save_data, write_text
+from stichos.storage import Stored, digest, file_digest, load, save, write_text
+
+_deferred: ContextVar[list[Path] | None] = ContextVar("deferred", default=None)
 
 
 def cache_folder() -> Path:
@@ -33,9 +37,9 @@ def entry(kind: str, *key: Any) -> Path:
 
 def cached_file(path: Path, build: Callable[[Path], None]) -> Path:
     """Return `path`, after `build` has written it if it is missing, unfinished or damaged."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{path}.lock"):
+    with _lock(path.parent):
         if not is_sound(path):
+            path.parent.mkdir(exist_ok=True)
             scratch = path.with_name(f"unfinished-{path.name}")
             try:
                 build(scratch)
@@ -46,16 +50,50 @@ def cached_file(path: Path, build: Callable[[Path], None]) -> Path:
     return path
 
 
-def cached_data(path: Path, build: Callable[[], Data]) -> Data:
-    return load_data(cached_file(path, lambda scratch: save_data(scratch, build())))
+def cached(path: Path, kind: type[Stored], build: Callable[[], Stored]) -> Stored:
+    with _lock(path.parent):
+        return load(cached_file(path, lambda scratch: save(scratch, build())), kind)
+
+
+def read(path: Path, kind: type[Stored]) -> Stored | None:
+    with _lock(path.parent):
+        return load(path, kind) if is_sound(path) else None
+
+
+def write(path: Path, value: object) -> None:
+    cached_file(path, lambda scratch: save(scratch, value))
 
 
 def is_sound(path: Path) -> bool:
-    return path.is_file() and _checksum(path).is_file() and _checksum(path).read_bytes() == file_digest(path).encode()
+    with _lock(path.parent):
+        checksum = _checksum(path)
+        return path.is_file() and checksum.is_file() and checksum.read_bytes() == file_digest(path).encode()
 
 
-def discard(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+def discard(folders: Iterable[Path]) -> None:
+    """Remove entries whose work is safely stored elsewhere."""
+    if (deferred := _deferred.get()) is not None:
+        deferred += folders
+        return
+    for folder in folders:
+        with _lock(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def deferring_discards() -> Iterator[list[Path]]:
+    """Within the block, `discard` only adds to the list that this yields."""
+    folders: list[Path] = []
+    token = _deferred.set(folders)
+    try:
+        yield folders
+    finally:
+        _deferred.reset(token)
+
+
+def _lock(folder: Path) -> FileLock:
+    """Beside the entry, which may be discarded under it. A thread that holds it may take it again."""
+    return FileLock(f"{folder}.lock", is_singleton=True)
 
 
 def _checksum(path: Path) -> Path:

@@ -2,10 +2,14 @@
 
 import functools
 import os
+import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import as_completed
+from contextlib import contextmanager, suppress
+from multiprocessing import Pipe, resource_tracker
+from multiprocessing.connection import Connection
 from typing import Any, Literal, TypeVar
 
 from pydantic import PositiveInt
@@ -15,6 +19,7 @@ from stichos.errors import StichosError, import_extra
 from stichos.settings import Settings
 
 Result = TypeVar("Result")
+Precision = Literal["auto", "float32", "bf16"]
 RESUME = "Finished seeds are saved: run the same command again to go on from there."
 _WORKER_BYTES = 900 * 2**20
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
@@ -26,7 +31,7 @@ class Compute(Settings):
     engine: Literal["local", "slurm", "submitit_local"] = "local"
     workers: PositiveInt | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
-    precision: Literal["auto", "float32", "bf16"] = "auto"
+    precision: Precision = "auto"
     job: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
 
 
@@ -38,7 +43,7 @@ def default_workers() -> int:
     return max(1, min(joblib.cpu_count(only_physical_cores=True), psutil.virtual_memory().available // _WORKER_BYTES))
 
 
-def run_tasks(function: Callable[..., Result], tasks: Sequence[tuple], compute: Compute) -> Iterator[Result]:
+def run_tasks(function: Callable[..., Result], tasks: Sequence[tuple], compute: Compute) -> Generator[Result]:
     """Yield `function(*task)` for each task as it finishes. Each runs on one thread, wherever it runs."""
     workers = min(len(tasks), compute.workers or default_workers())
     if tasks and compute.engine != "local":
@@ -59,23 +64,47 @@ def _run_on_one_thread(function: Callable[..., Result], task: tuple) -> Result:
 def _run_in_processes(function: Callable[..., Result], tasks: Sequence[tuple], workers: int) -> Iterator[Result]:
     from joblib.externals import loky
 
+    # Workers end when this pipe closes, so also on kill -9. loky's own kill_workers races with its manager thread,
+    # which then fails on a task that is queued but forgotten.
+    reader, writer = Pipe(duplex=False)
     pool = loky.ProcessPoolExecutor(
-        workers, initializer=_die_with_parent, initargs=(os.getpid(),), env=_ONE_THREAD | _KEEP_MEMORY
+        workers, initializer=_exit_on_close, initargs=(reader,), env=_ONE_THREAD | _KEEP_MEMORY
     )
     try:
-        for future in as_completed([pool.submit(function, *task) for task in tasks]):
+        with _interrupts_blocked():
+            futures = [pool.submit(function, *task) for task in tasks]
+        for future in as_completed(futures):
             yield future.result()
     except loky.BrokenProcessPool as error:
         raise StichosError(f"A worker process died. If memory ran out, lower compute.workers. {RESUME}") from error
     finally:
-        pool.shutdown(kill_workers=True)
+        writer.close()
+        pool.shutdown()
+        reader.close()
 
 
-def _die_with_parent(parent_id: int) -> None:
-    import signal
+@contextmanager
+def _interrupts_blocked() -> Iterator[None]:
+    """Workers inherit the block, so that Ctrl-C cannot break into their start. The parent answers it for all."""
+    if not hasattr(signal, "pthread_sigmask"):  # Windows
+        yield
+        return
+    resource_tracker.ensure_running()  # now, since starting it lifts the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
-    exit_with(parent_id)
+
+def _exit_on_close(pipe: Connection) -> None:
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            pipe.recv()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @functools.cache

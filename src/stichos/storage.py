@@ -1,5 +1,7 @@
 """Files that appear whole or not at all, and hold only plain data."""
 
+import dataclasses
+import functools
 import hashlib
 import json
 import unicodedata
@@ -7,16 +9,17 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from stichos.errors import StichosError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-# Nested dicts and lists of JSON values, with NumPy arrays at any depth of the dicts.
-Data = dict[str, Any]
+Json = dict[str, Any]  # the content of a JSON file, such as summary.json
+Stored = TypeVar("Stored")
 
 
 @contextmanager
@@ -41,39 +44,54 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_bytes(text.encode(errors="surrogateescape"))  # as in paths, without a UTF-8 locale
 
 
-def write_json(path: Path, content: Data) -> None:
+def write_json(path: Path, content: Json) -> None:
     write_text(path, json.dumps({"format_version": FORMAT_VERSION, **content}, indent=2, ensure_ascii=False) + "\n")
 
 
-def read_json(path: Path) -> Data:
+def read_json(path: Path) -> Json:
     return _known_format(json.loads(path.read_bytes()), path)
 
 
-def save_data(path: Path, data: Data) -> None:
-    """Write an .npz file: the arrays as they are, and everything else as one JSON entry."""
+def save(path: Path, value: object) -> None:
+    """Write dataclasses, settings and JSON values to an .npz file: arrays as they are, the rest as one JSON entry."""
     arrays: dict[str, Any] = {}
 
-    def set_aside(array: np.ndarray) -> dict[str, str]:
-        arrays[name := f"array{len(arrays)}"] = array
+    def set_aside(item: object) -> object:
+        if not isinstance(item, np.ndarray):
+            return _fields(item)
+        arrays[name := f"array{len(arrays)}"] = item
         return {"$array": name}
 
-    outline = json.dumps({"format_version": FORMAT_VERSION, "data": data}, default=set_aside)
+    outline = json.dumps({"format_version": FORMAT_VERSION, "data": value}, default=set_aside)
     with replacing(path) as scratch:
         np.savez(scratch, outline=np.frombuffer(outline.encode(), np.uint8), **arrays)
 
 
-def load_data(path: Path) -> Data:
+def load(path: Path, kind: type[Stored]) -> Stored:
+    return typed(load_plain(path)[1], kind)
+
+
+def load_plain(path: Path) -> tuple[int, Any]:
+    """A file's format version, and its content as dicts, lists and arrays."""
     with np.load(path, allow_pickle=False) as stored:
         outline = json.loads(
             stored["outline"].tobytes(), object_hook=lambda item: stored[item["$array"]] if "$array" in item else item
         )
-    return _known_format(outline, path)["data"]
+    return _known_format(outline, path)["format_version"], outline["data"]
+
+
+def typed(plain: object, kind: type[Stored]) -> Stored:
+    """Check plain data against the fields of a type, and build it."""
+    return _adapter(kind).validate_python([plain])[0]  # type: ignore[arg-type]
 
 
 def digest(*parts: Any) -> str:
-    """A fingerprint of JSON values and arrays."""
-    text = json.dumps(parts, sort_keys=True, default=lambda array: hashlib.sha256(array.tobytes()).hexdigest())
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+    """A fingerprint of anything that can be saved."""
+
+    def plain(item: object) -> object:
+        return hashlib.sha256(item.tobytes()).hexdigest() if isinstance(item, np.ndarray) else _fields(item)
+
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=plain).encode()).hexdigest()[:32]
 
 
 def file_digest(path: Path) -> str:
@@ -81,7 +99,19 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _known_format(content: Data, path: Path) -> Data:
+def _fields(item: Any) -> Json:
+    if isinstance(item, BaseModel):
+        return item.model_dump()
+    return {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}
+
+
+@functools.cache
+def _adapter(kind: Any) -> TypeAdapter:
+    # In a list, because pydantic takes no config for a bare dataclass.
+    return TypeAdapter(list[kind], config=ConfigDict(arbitrary_types_allowed=True))
+
+
+def _known_format(content: Json, path: Path) -> Json:
     if content.get("format_version", 0) > FORMAT_VERSION:
         raise StichosError(
             f"{path} was written by a newer Stichos (format {content['format_version']}; this release reads up to "

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from stichos.cli.arguments import is_multirun, prepare
-from stichos.cli.composing import plain_values
 from stichos.cli.jobs import kind_of, launch, run_job
 from stichos.cli.multirun import run_sweep
 from stichos.errors import StichosError
 from stichos.settings import CONF
+from stichos.workflows.composing import plain_values
 from stichos.workflows.config import TrainConfig, checked, job_kind
 
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import regex
-from hydra.core.override_parser.types import Quote, QuotedString
 
 from stichos.partition.settings import Grid
+from stichos.workflows.composing import literal
 
 # These take any text, so nothing in their values is syntax.
 _TEXT_KEYS = {"out", "texts", "model_uri", "tracking.dir", "tracking.experiment", "embedding.path", "embedding.model"}
@@ -37,10 +37,6 @@ def prepare(arguments: list[str], command: str) -> tuple[list[str], list[str]]:
 
 def is_multirun(flags: list[str]) -> bool:
     return bool({"-m", "--multirun"} & set(flags))
-
-
-def literal(text: str) -> str:
-    return QuotedString(text.replace("${", "\\${"), Quote.single).with_quotes()
 
 
 def _quoted(key: str, value: str, multirun: bool) -> str:

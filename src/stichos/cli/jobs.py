@@ -11,10 +11,10 @@ import hydra
 import regex
 from omegaconf import DictConfig
 
-from stichos.cli.composing import explained
 from stichos.errors import StichosError
 from stichos.settings import CONF
-from stichos.workflows.config import SCHEMAS, TrainConfig, checked, job_kind
+from stichos.workflows.composing import explained
+from stichos.workflows.config import SCHEMAS, checked, job_kind
 from stichos.workflows.output import new_name
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def launch(command: str, task: Callable[[DictConfig], None], flags: list[str], o
         hydra.main(str(CONF), "train" if command == "inspect" else command, version_base="1.3")(hydra_task)()
 
 
-def run_job(kind: str, values: dict[str, Any], **options: Any) -> "Results":
+def run_job(kind: str, values: dict[str, Any]) -> "Results":
     """Check the settings, run the job and show its results."""
     config = checked(SCHEMAS[kind], values)
     if config.out is None:
@@ -42,7 +42,7 @@ def run_job(kind: str, values: dict[str, Any], **options: Any) -> "Results":
 
     with terminal.TerminalProgress() as progress:
         workflow = import_module(f"stichos.workflows.{kind}")
-        results = workflow.run(config, progress, **options if isinstance(config, TrainConfig) else {})
+        results = workflow.run(config, progress)
     terminal.show(results, Path(str(config.out)), config.tracking)
     return results
 

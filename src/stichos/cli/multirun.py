@@ -3,7 +3,6 @@
 import functools
 import os
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +10,10 @@ from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig, OmegaConf
 
 from stichos import cache
-from stichos.cli.arguments import literal
-from stichos.cli.composing import plain_values
 from stichos.cli.jobs import kind_of, launch, run_job
 from stichos.errors import StichosError
 from stichos.storage import digest
+from stichos.workflows.composing import literal, plain_values
 from stichos.workflows.output import Output, new_name
 
 if TYPE_CHECKING:
@@ -49,7 +47,7 @@ def run_sweep(command: str, flags: list[str], overrides: list[str]) -> None:
     ]
     if failures:
         raise StichosError(*failures)
-    cache.discard(folder)
+    cache.discard([folder])
 
 
 def _sweep_job(command: str, folder: Path, key: str, start: Path, starter: int, config: DictConfig) -> None:
@@ -68,14 +66,14 @@ def _sweep_job(command: str, folder: Path, key: str, start: Path, starter: int, 
     if "n_jobs" in launcher and os.getpid() != starter:
         exit_with(starter)
 
-    def work(when_done: Callable[[Path], None]) -> "Results":
+    def work() -> "Results":
         print(f"\nJob {job.num}: {' '.join(record['overrides'])}")
         Output(root, key, config.overwrite).check()
         values = plain_values(config)
         values["out"] = str(root / str(job.num))
         if "n_jobs" in launcher and values["compute"]["workers"] is None:  # joblib's jobs share this machine's cores
             values["compute"]["workers"] = max(1, default_workers() // launcher.n_jobs) if launcher.n_jobs > 0 else 1
-        return run_job(kind_of(command, values, record["overrides"]), values, when_done=when_done)
+        return run_job(kind_of(command, values, record["overrides"]), values)
 
     if failure := run_recorded(folder, job.num, record, work).get("error"):
         print(f"Job {job.num} failed: {failure}", file=sys.stderr)

@@ -7,7 +7,7 @@ from pathlib import Path
 from stichos.cli.jobs import run_job
 from stichos.cli.terminal import say
 from stichos.errors import StichosError, some_of
-from stichos.storage import Data, read_json
+from stichos.storage import Json, read_json
 from stichos.tracking.settings import Tracking
 from stichos.workflows.config import IN_MEMORY
 from stichos.workflows.output import new_name
@@ -37,7 +37,7 @@ def run(command: str, arguments: list[str]) -> None:
             _rerun(stored_config(store, job["run_id"]), tracking.dir, out / str(number))
 
 
-def _rerun(stored: Data, store: str, out: Path) -> None:
+def _rerun(stored: Json, store: str, out: Path) -> None:
     config = stored["config"]
     corpus = config.get("corpus", {})
     paths = [path for path in (config.get("texts"), *map(corpus.get, ("path", "text", "train"))) if path]
@@ -49,7 +49,10 @@ def _rerun(stored: Data, store: str, out: Path) -> None:
     with chdir(Path.cwd() if here else stored["folder"]):
         run_job(stored["kind"], config)
     now = read_json(out / "config.json")
-    changed = _differences(stored["fingerprints"], now["fingerprints"])
+    fingerprints = now["fingerprints"]
+    if stored["format_version"] == 1:  # which had only the digest of the words
+        fingerprints = {title: value.partition("-")[0] for title, value in fingerprints.items()}
+    changed = _differences(stored["fingerprints"], fingerprints)
     say(
         f"\nThese texts have changed since that run: {some_of(changed)}."
         if changed
@@ -59,5 +62,5 @@ def _rerun(stored: Data, store: str, out: Path) -> None:
         say(f"This software has another version now: {some_of(updated)}.")
 
 
-def _differences(before: Data, after: Data) -> list[str]:
+def _differences(before: Json, after: Json) -> list[str]:
     return [key for key in before | after if before.get(key) != after.get(key)]

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from stichos.storage import Data, digest
+from stichos.storage import digest
 from stichos.text.language import Language
 from stichos.text.normalise import remove_ignored
 from stichos.text.tokenise import number, offsets, tokenise
@@ -66,7 +66,7 @@ class Document:
     refs: list[str]
     texts: list[str]  # each unit in its original spelling
     layers: dict[str, Layer]
-    pieces: np.ndarray  # for each word, which run of non-spaces in its unit's text it came from
+    raw_words: np.ndarray  # for each word, which run of non-spaces in its unit's text it came from
     dropped: dict[str, int]
     foreign_examples: list[str]
 
@@ -74,26 +74,30 @@ class Document:
     def from_reading(cls, title: str, reading: Reading, language: Language) -> Self:
         texts = [remove_ignored(text, language) for text in reading.texts]
         words = tokenise(texts, language)
-        starts = np.searchsorted(words.pieces, words.piece_starts)
+        starts = np.searchsorted(words.raw_words, words.raw_starts)
         layers = {"word": Layer(words.vocabulary, words.ids, starts)}
         for name, by_unit in reading.tags.items():
             units = [by_unit.get(unit, []) for unit in range(len(texts))]
             vocabulary, ids = number(chain.from_iterable(units))
             layers[name] = Layer(vocabulary, ids, offsets(map(len, units)), reading.glosses.get(name, {}))
         dropped = reading.dropped + Counter(
-            {FOREIGN: sum(words.foreign.values()), "numbers and lone signs": words.wordless_pieces}
+            {FOREIGN: sum(words.foreign.values()), "numbers and lone signs": words.wordless}
         )
-        pieces = (words.pieces - np.repeat(words.piece_starts[:-1], np.diff(starts))).astype(np.int32)
-        return cls(title, reading.refs, texts, layers, pieces, dict(dropped), list(words.foreign)[:5])
+        raw_words = (words.raw_words - np.repeat(words.raw_starts[:-1], np.diff(starts))).astype(np.int32)
+        return cls(title, reading.refs, texts, layers, raw_words, dict(dropped), list(words.foreign)[:5])
 
     @property
     def words(self) -> int:
         return len(self.layers["word"])
 
     @cached_property
-    def fingerprint(self) -> str:
+    def words_fingerprint(self) -> str:
         """Equal for texts with the same normalised words, whatever their files."""
         return digest(self.layers["word"].vocabulary, self.layers["word"].ids)
+
+    def fingerprint(self, *facts: str | None) -> str:
+        """Of the words, then of the tags, the verses and any other facts about the text."""
+        return f"{self.words_fingerprint}-{digest(self.layers, self.refs, facts)}"
 
     def ref_of(self, layer: str, token: int) -> str:
         return self.refs[self.layers[layer].unit_of(token)]
@@ -103,8 +107,8 @@ class Document:
         first, last = self.layers[layer].unit_of(start), self.layers[layer].unit_of(stop - 1)
         units = [text.split() for text in self.texts[first : last + 1]]
         if layer == "word":
-            units[-1] = units[-1][: self.pieces[stop - 1] + 1]
-            units[0] = units[0][self.pieces[start] :]
+            units[-1] = units[-1][: self.raw_words[stop - 1] + 1]
+            units[0] = units[0][self.raw_words[start] :]
         return " ".join(chain.from_iterable(units))
 
     def select(self, units: Sequence[int]) -> Self:
@@ -117,16 +121,7 @@ class Document:
             vocabulary, ids = number(map(layer.vocabulary.__getitem__, layer.ids[kept[name]].tolist()))
             layers[name] = Layer(vocabulary, ids, offsets(np.diff(layer.starts)[chosen]), layer.glosses)
         refs, texts = [self.refs[unit] for unit in units], [self.texts[unit] for unit in units]
-        return replace(self, refs=refs, texts=texts, layers=layers, pieces=self.pieces[kept["word"]])
-
-    def to_data(self) -> Data:
-        fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        return fields | {"layers": {name: vars(layer) for name, layer in self.layers.items()}}
-
-    @classmethod
-    def from_data(cls, data: Data) -> Self:
-        layers: Data = {"layers": {name: Layer(**layer) for name, layer in data["layers"].items()}}
-        return cls(**data | layers)
+        return replace(self, refs=refs, texts=texts, layers=layers, raw_words=self.raw_words[kept["word"]])
 
 
 def merge_layers(layers: Sequence[Layer]) -> Layer:
@@ -149,7 +144,7 @@ def join_documents(title: str, parts: Sequence[Document]) -> Document:
         [ref for part in parts for ref in part.refs],
         [text for part in parts for text in part.texts],
         {name: merge_layers([part.layers[name] for part in parts]) for name in shared},
-        np.concatenate([part.pieces for part in parts]),
+        np.concatenate([part.raw_words for part in parts]),
         dict(sum((Counter(part.dropped) for part in parts), Counter[str]())),
         parts[0].foreign_examples,
     )

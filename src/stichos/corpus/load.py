@@ -33,6 +33,10 @@ class Member:
     work: str | None = None
     source: str = ""
 
+    @property
+    def fingerprint(self) -> str:
+        return self.document.fingerprint(self.author, self.work)
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -160,7 +164,7 @@ def _twins(members: Sequence[Member]) -> list[str]:
     problems = []
     seen: dict[str, Member] = {}
     for member in members:
-        twin = seen.setdefault(member.document.fingerprint, member)
+        twin = seen.setdefault(member.document.words_fingerprint, member)
         if twin is not member and member.document.words and {twin.role, member.role} != {"questioned"}:
             problems.append(
                 f"{member.source or member.document.title} ({member.role}) has the same text as "
@@ -173,11 +177,12 @@ def _parsed(path: Path, language: Language, form: Format | None) -> Document:
     content = b"" if path.is_dir() else read_bytes(path)
     version = [file_digest(file) for file in sorted(path.glob("*.tf")) if file.is_file()] or sha256(content).hexdigest()
     key = (version, path.suffix.lower(), form, language.model_dump(), cache.code_version("text", "corpus"))
-    data = cache.cached_data(
+    document = cache.cached(
         cache.entry("documents", *key) / "document.npz",
-        lambda: Document.from_reading("", read(path, content, language, form), language).to_data(),
+        Document,
+        lambda: Document.from_reading("", read(path, content, language, form), language),
     )
-    return Document.from_data(data | {"title": path.stem})
+    return replace(document, title=path.stem)
 
 
 def _folder_as_document(folder: Path, language: Language, form: Format | None) -> Document:

@@ -1,12 +1,22 @@
 """The network of Avros et al.: convolutions over frozen word vectors, a bidirectional LSTM and a dense layer."""
 
+from dataclasses import dataclass
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from stichos.features.inputs import Inputs
+from stichos.models.batches import Batch, collate_vectors
 from stichos.models.convolution import TimeConvolution
-from stichos.models.network import Batch, Gather, NetworkModel, vector_gatherer
+from stichos.models.interface import Fit, Split
+from stichos.models.network import NetworkModel, Parameters
 from stichos.models.settings import ConvBiLstmSettings
-from stichos.storage import Data
+
+
+@dataclass(frozen=True)
+class ConvBiLstmWeights:
+    network: Parameters
 
 
 class ConvBiLstm(nn.Module):
@@ -57,13 +67,18 @@ class ConvBiLstm(nn.Module):
                 (nn.init.orthogonal_ if name.startswith("weight_hh") else nn.init.xavier_uniform_)(parameter)
 
 
-class ConvBiLstmModel(NetworkModel[ConvBiLstmSettings]):
-    def network(self, inputs: Data) -> nn.Module:
-        return ConvBiLstm(self.settings, len(inputs["vectors"]["mean"]))
+class ConvBiLstmModel(NetworkModel[ConvBiLstmSettings, ConvBiLstmWeights]):
+    weights_type = ConvBiLstmWeights
 
-    def gatherer(self, inputs: Data) -> Gather:
-        vectors = vector_gatherer(inputs["vectors"])
-        return lambda rows: {"vectors": vectors(rows)}
+    def network(self, dimension: int) -> nn.Module:
+        return ConvBiLstm(self.settings, dimension)
+
+    def fit(self, inputs: Inputs, split: Split) -> Fit[ConvBiLstmWeights]:
+        fit = self.fit_network(inputs, collate_vectors(inputs), split)
+        return Fit(ConvBiLstmWeights(fit.weights), fit.curves)
+
+    def predict(self, weights: ConvBiLstmWeights, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
+        return self.predict_network(weights.network, inputs, collate_vectors(inputs), rows)
 
 
 MODEL = ConvBiLstmModel

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 import numpy as np
+from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from stichos.corpus.document import Layer, merge_layers
@@ -12,10 +13,10 @@ from stichos.models.settings import Distance
 from stichos.text.tokenise import offsets
 
 
-def frequent_columns(counts: np.ndarray, most: int, culling: float) -> np.ndarray:
+def frequent_columns(counts: np.ndarray | sparse.csr_array, most: int, culling: float) -> np.ndarray:
     """The commonest words among those that occur in at least `culling` per cent of the texts (the rows)."""
     order = np.argsort(-counts.sum(0), kind="stable")
-    spread = 100 * (counts > 0).mean(0)[order]
+    spread = 100 * (counts > 0).sum(0)[order] / counts.shape[0]
     columns = order[(spread >= culling) & (spread > 0)][:most]
     if not len(columns):
         raise StichosError("No word occurs in enough of the texts. Lower the culling.")

@@ -5,19 +5,29 @@ regression does. The recurrent path is trained by itself: beside a path that has
 segments, it would have nothing left to learn.
 """
 
-from collections import Counter
+import functools
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from stichos.models.interface import Fit, Lesson, row_weights
-from stichos.models.network import Batch, Gather, NetworkModel, vector_gatherer
-from stichos.models.ngrams import as_matrix, choose_ngrams, count_ngrams
+from stichos.features.inputs import Inputs
+from stichos.features.ngrams import choose_ngrams, count_ngrams
+from stichos.features.segments import Segments
+from stichos.features.tfidf import inverse_frequencies, weighted
+from stichos.models.batches import Batch, Collate, collate_vectors
+from stichos.models.interface import Fit, Split, row_weights
+from stichos.models.linear import LinearWeights
+from stichos.models.network import NetworkModel, Parameters
 from stichos.models.settings import HybridSettings
-from stichos.storage import Data
-from stichos.text.segments import Segments
-from stichos.text.tfidf import inverse_frequencies, weighted
+
+
+@dataclass(frozen=True)
+class HybridWeights:
+    linear: LinearWeights
+    subwords: list[str]  # those that have trainable vectors
+    network: Parameters
 
 
 class RecurrentPath(nn.Module):
@@ -38,54 +48,51 @@ class RecurrentPath(nn.Module):
         return self.head(torch.cat([states.mean(0), x.mean(0)], 1))[:, 0]
 
 
-class HybridModel(NetworkModel[HybridSettings]):
-    def choose_features(self, known: Segments) -> Data:
-        totals: Counter[str] = Counter()
-        for word, count in zip(known.vocabulary, np.bincount(known.tokens.ravel()).tolist(), strict=False):
-            for part in _subwords(word) if count else ():
-                totals[part] += count
-        subwords = [part for part, _ in totals.most_common(self.settings.subwords)]
-        return choose_ngrams(known, self.settings.ngrams) | {"subwords": subwords}
+class HybridModel(NetworkModel[HybridSettings, HybridWeights]):
+    weights_type = HybridWeights
 
-    def features(self, chosen: Data, segments: Segments) -> Data:
-        places = {part: place for place, part in enumerate(chosen["subwords"], 1)}
-        subwords = [[places.get(part, 0) for part in _subwords(word)] for word in segments.vocabulary]
-        return {
-            "ngrams": count_ngrams(chosen, segments, self.settings.ngrams),
-            "character_ngrams": len(chosen["characters"]),
-            "subwords": np.array(subwords, np.int32),
-            "tokens": segments.tokens,
-        }
+    def network(self, dimension: int) -> nn.Module:
+        return RecurrentPath(self.settings, dimension)
 
-    def network(self, inputs: Data) -> nn.Module:
-        return RecurrentPath(self.settings, len(inputs["vectors"]["mean"]))
+    def fit(self, inputs: Inputs, split: Split) -> Fit[HybridWeights]:
+        names, of_word = _subwords(inputs.segments)
+        totals = np.bincount(of_word[inputs.segments.tokens[split.train]].ravel())
+        commonest = np.argsort(-totals, kind="stable")[: self.settings.subwords]
+        subwords = [names[index] for index in commonest if totals[index]]
+        recurrent = self.fit_network(inputs, _collate(inputs, subwords), split)
+        return Fit(HybridWeights(self._naive_bayes(inputs, split), subwords, recurrent.weights), recurrent.curves)
 
-    def gatherer(self, inputs: Data) -> Gather:
-        vectors, subwords, tokens = vector_gatherer(inputs["vectors"]), inputs["subwords"], inputs["tokens"]
-        return lambda rows: {"vectors": vectors(rows), "subwords": torch.from_numpy(subwords.take(tokens[rows].T, 0))}
+    def predict(self, weights: HybridWeights, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
+        recurrent = self.predict_network(weights.network, inputs, _collate(inputs, weights.subwords), rows)
+        return weights.linear.margins(inputs, rows, self.settings.ngrams) + recurrent
 
-    def fit(self, inputs: Data, lesson: Lesson, seed: int) -> Fit:
-        counts, labels = as_matrix(inputs["ngrams"])[lesson.train], lesson.labels[lesson.train]
+    def _naive_bayes(self, inputs: Inputs, split: Split) -> LinearWeights:
+        ngrams, labels = choose_ngrams(inputs.segments, split.train, self.settings.ngrams), split.labels[split.train]
+        counts = count_ngrams(ngrams, inputs.segments, split.train, self.settings.ngrams)
         idf = inverse_frequencies(counts)
-        idf[inputs["character_ngrams"] :] *= self.settings.word_ngram_weight
-        sides = np.array([labels == 0, labels == 1]) * row_weights(lesson, lesson.train, self.settings.levelling)
+        idf[len(ngrams.characters) :] *= self.settings.word_ngram_weight
+        sides = np.array([labels == 0, labels == 1]) * row_weights(split, split.train, self.settings.levelling)
         own, others = sides @ weighted(counts, idf)
         # Both sides are scaled to the mass that the smaller one has unweighted, so that smoothing favours neither.
         mass = min(own.sum(), others.sum()) * 2 * np.bincount(labels).min() / len(labels)
         own, others = (side * mass / max(side.sum(), 1e-9) + self.settings.smoothing for side in (own, others))
-        recurrent = super().fit(inputs, lesson, seed)
-        return Fit(
-            recurrent.weights | {"idf": idf, "slopes": np.log(others / own).astype(np.float32)}, recurrent.curves
-        )
-
-    def predict(self, weights: Data, inputs: Data, rows: np.ndarray) -> np.ndarray:
-        linear = weighted(as_matrix(inputs["ngrams"])[rows], weights["idf"]) @ weights["slopes"]
-        return linear + super().predict(weights, inputs, rows)
+        return LinearWeights(ngrams, idf, np.log(others / own).astype(np.float32))
 
 
-def _subwords(word: str) -> tuple[str, ...]:
-    """The word itself, and its edges, where Hebrew, Greek and Arabic keep their grammar."""
-    return word, f"{word[:2]}-", f"-{word[-2:]}", f"-{word[-3:]}"
+def _collate(inputs: Inputs, subwords: list[str]) -> Collate:
+    places = {name: place for place, name in enumerate(subwords, 1)}
+    names, of_word = _subwords(inputs.segments)
+    ids = np.array([places.get(name, 0) for name in names], np.int32)[of_word]
+    vectors, tokens = collate_vectors(inputs), inputs.segments.tokens
+    return lambda rows: vectors(rows) | {"subwords": torch.from_numpy(ids.take(tokens[rows].T, 0))}
+
+
+@functools.lru_cache(maxsize=2)  # the known segments and the questioned ones
+def _subwords(segments: Segments) -> tuple[list[str], np.ndarray]:
+    """Each word itself and its edges, where Hebrew, Greek and Arabic keep their grammar: sorted, and (words, 4)."""
+    parts = [(word, f"{word[:2]}-", f"-{word[-2:]}", f"-{word[-3:]}") for word in segments.vocabulary]
+    places = {name: place for place, name in enumerate(sorted({name for own in parts for name in own}))}
+    return list(places), np.array([[places[name] for name in own] for own in parts], np.int32)
 
 
 MODEL = HybridModel

@@ -4,31 +4,42 @@ Known texts are cut into samples of one size, and both sides field equally many 
 by being longer or more numerous.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
+from stichos.features.inputs import Inputs
 from stichos.models.distances import distances
-from stichos.models.frequent_words import FrequentWordModel
-from stichos.models.interface import Fit, Lesson
+from stichos.models.frequent_words import FrequentWords, choose_words, frequencies
+from stichos.models.interface import Fit, Model, Split
 from stichos.models.settings import ImpostersSettings
-from stichos.storage import Data
 
 _SEGMENTS_IN_SAMPLE = 10
 _MOST_IN_ROUND = 15
 
 
-class ImpostersModel(FrequentWordModel[ImpostersSettings]):
-    def fit(self, inputs: Data, lesson: Lesson, seed: int) -> Fit:
-        weights, random = self.scale(inputs, lesson), np.random.default_rng(seed)
-        sides = [lesson.train[lesson.labels[lesson.train] == side] for side in (0, 1)]
-        size = min(_SEGMENTS_IN_SAMPLE, *map(len, sides))
+@dataclass(frozen=True)
+class ImpostersWeights:
+    frequent: FrequentWords
+    samples: np.ndarray  # (samples, words): the author's, then the others'
+    teams: np.ndarray  # (rounds, 2 sides, samples fielded)
+    subsets: np.ndarray  # (rounds, words drawn)
+
+
+class ImpostersModel(Model[ImpostersSettings, ImpostersWeights]):
+    weights_type = ImpostersWeights
+
+    def fit(self, inputs: Inputs, split: Split) -> Fit[ImpostersWeights]:
+        frequent, random = choose_words(inputs.segments, split, self.settings), np.random.default_rng(split.seed)
+        sides = [split.train[split.labels[split.train] == side] for side in (0, 1)]
+        size, words = min(_SEGMENTS_IN_SAMPLE, *map(len, sides)), len(frequent.words)
         samples = [
-            self.frequencies(inputs, rows[: len(rows) // size * size], weights["columns"])
-            .reshape(len(rows) // size, size, -1)
+            frequencies(frequent.words, inputs.segments, rows[: len(rows) // size * size])
+            .reshape(-1, size, words)
             .mean(1)
             for rows in sides
         ]
         fielded = max(1, min(_MOST_IN_ROUND, int(self.settings.imposter_share * min(map(len, samples)))))
-        words = len(weights["columns"])
         drawn = max(1, int(self.settings.feature_share * words))
         rounds = range(self.settings.iterations)
         teams = [
@@ -39,20 +50,16 @@ class ImpostersModel(FrequentWordModel[ImpostersSettings]):
             for _ in rounds
         ]
         subsets = [np.sort(random.choice(words, drawn, replace=False)) for _ in rounds]
-        return Fit(
-            weights | {"samples": np.concatenate(samples), "teams": np.array(teams), "subsets": np.array(subsets)}
-        )
+        return Fit(ImpostersWeights(frequent, np.concatenate(samples), np.array(teams), np.array(subsets)))
 
-    def predict(self, weights: Data, inputs: Data, rows: np.ndarray) -> np.ndarray:
-        frequencies, imposter_wins = self.frequencies(inputs, rows, weights["columns"]), np.zeros(len(rows))
-        for teams, words in zip(weights["teams"], weights["subsets"], strict=True):
-            fielded, scale = (
-                weights["samples"][teams.ravel()][:, words],
-                (weights["mean"][words], weights["deviation"][words]),
-            )
-            nearest = distances(frequencies[:, words], fielded, self.settings.distance, *scale).argmin(1)
+    def predict(self, weights: ImpostersWeights, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
+        frequent, imposter_wins = weights.frequent, np.zeros(len(rows))
+        table = frequencies(frequent.words, inputs.segments, rows)
+        for teams, words in zip(weights.teams, weights.subsets, strict=True):
+            fielded, scale = weights.samples[teams.ravel()][:, words], (frequent.mean[words], frequent.deviation[words])
+            nearest = distances(table[:, words], fielded, self.settings.distance, *scale).argmin(1)
             imposter_wins += nearest >= teams.shape[1]
-        return 2 * imposter_wins / len(weights["teams"]) - 1
+        return 2 * imposter_wins / len(weights.teams) - 1
 
 
 MODEL = ImpostersModel

@@ -1,41 +1,55 @@
 """Logistic regression or a linear support vector machine, on tf-idf of character and word n-grams."""
 
 import warnings
+from dataclasses import dataclass
+from importlib.metadata import version
 
 import numpy as np
 
-from stichos.models.interface import Fit, Lesson, Model
-from stichos.models.ngrams import as_matrix, choose_ngrams, count_ngrams
+from stichos.features.inputs import Inputs
+from stichos.features.ngrams import NgramVocabulary, choose_ngrams, count_ngrams
+from stichos.features.settings import NgramSettings
+from stichos.features.tfidf import inverse_frequencies, weighted
+from stichos.models.interface import Fit, Model, Split
 from stichos.models.settings import LinearSettings
-from stichos.storage import Data
-from stichos.text.segments import Segments
-from stichos.text.tfidf import inverse_frequencies, weighted
 
 
-class LinearModel(Model[LinearSettings]):
-    def choose_features(self, known: Segments) -> Data:
-        return choose_ngrams(known, self.settings.ngrams)
+@dataclass(frozen=True)
+class LinearWeights:
+    ngrams: NgramVocabulary
+    idf: np.ndarray
+    slopes: np.ndarray
+    intercept: float = 0.0
 
-    def features(self, chosen: Data, segments: Segments) -> Data:
-        return {"ngrams": count_ngrams(chosen, segments, self.settings.ngrams)}
+    def margins(self, inputs: Inputs, rows: np.ndarray, settings: NgramSettings) -> np.ndarray:
+        counts = count_ngrams(self.ngrams, inputs.segments, rows, settings)
+        return weighted(counts, self.idf) @ self.slopes + self.intercept
 
-    def fit(self, inputs: Data, lesson: Lesson, seed: int) -> Fit:
+
+class LinearModel(Model[LinearSettings, LinearWeights]):
+    weights_type = LinearWeights
+
+    def fit(self, inputs: Inputs, split: Split) -> Fit[LinearWeights]:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
         from sklearn.svm import LinearSVC
 
-        counts = as_matrix(inputs["ngrams"])[lesson.train]
+        ngrams = choose_ngrams(inputs.segments, split.train, self.settings.ngrams)
+        counts = count_ngrams(ngrams, inputs.segments, split.train, self.settings.ngrams)
         idf = inverse_frequencies(counts)
         # There are far more features than segments, so the dual problem is the smaller.
-        options = {"C": self.settings.c, "class_weight": "balanced", "dual": True, "tol": 1e-2, "random_state": seed}
+        options = {"C": self.settings.c, "class_weight": "balanced", "dual": True, "tol": 1e-2}
         logistic = self.settings.loss == "logistic"
         solver = LogisticRegression(solver="liblinear", **options) if logistic else LinearSVC(**options)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            solver.fit(weighted(counts, idf), lesson.labels[lesson.train])
-        return Fit({"idf": idf, "slopes": solver.coef_[0].astype(np.float32), "intercept": float(solver.intercept_[0])})
+            solver.set_params(random_state=split.seed).fit(weighted(counts, idf), split.labels[split.train])
+        return Fit(LinearWeights(ngrams, idf, solver.coef_[0].astype(np.float32), float(solver.intercept_[0])))
 
-    def predict(self, weights: Data, inputs: Data, rows: np.ndarray) -> np.ndarray:
-        return weighted(as_matrix(inputs["ngrams"])[rows], weights["idf"]) @ weights["slopes"] + weights["intercept"]
+    def predict(self, weights: LinearWeights, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
+        return weights.margins(inputs, rows, self.settings.ngrams)
+
+    def environment(self) -> list[str]:
+        return [version("scikit-learn")]
 
 
 MODEL = LinearModel

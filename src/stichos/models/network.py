@@ -1,63 +1,60 @@
 """What the neural models share. Scoring needs only PyTorch; Lightning loads when training starts."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from importlib.metadata import version
 from typing import TypeVar
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 
-from stichos.embedding.vectors import open_table
-from stichos.hardware import choose_device
-from stichos.models.interface import Fit, Lesson, Model
+from stichos.features.inputs import Inputs
+from stichos.hardware import choose_device, uses_bf16
+from stichos.models.batches import SCORING_BATCH, Collate
+from stichos.models.interface import Fit, Model, Split, Weights
 from stichos.models.settings import NetworkSettings
-from stichos.storage import Data
 
-Batch = dict[str, Tensor]
-Gather = Callable[[np.ndarray], Batch]
+Parameters = dict[str, np.ndarray]  # a network's state_dict
 NetworkSettingsType = TypeVar("NetworkSettingsType", bound=NetworkSettings)
-SCORING_BATCH = 128
 _WORKERS_ON_GPU = 4  # each takes half a gigabyte of its memory before it starts
 
 
-def vector_gatherer(vectors: Data) -> Callable[[np.ndarray], Tensor]:
-    """A function from segment numbers to their standardised word vectors, (time, batch, dimension)."""
-    table, scale = open_table(vectors), torch.from_numpy(vectors["scale"])
-    shift = -torch.from_numpy(vectors["mean"]) * scale
-    return lambda rows: torch.from_numpy(table.take(vectors["rows"][rows].T, 0)).float().mul_(scale).add_(shift)
-
-
-class NetworkModel(Model[NetworkSettingsType]):
+class NetworkModel(Model[NetworkSettingsType, Weights]):
     @abstractmethod
-    def network(self, inputs: Data) -> nn.Module:
-        """An untrained network for these inputs, from a batch to each segment's log odds of not being the author's."""
-
-    @abstractmethod
-    def gatherer(self, inputs: Data) -> Gather:
-        """A function from segment numbers to a batch."""
+    def network(self, dimension: int) -> nn.Module:
+        """An untrained network for vectors of this size, from a batch to the log odds of not being the author's."""
 
     def most_workers(self) -> int | None:
         return _WORKERS_ON_GPU if choose_device(self.compute.device).type == "cuda" else None
 
-    def fit(self, inputs: Data, lesson: Lesson, seed: int) -> Fit:
+    def environment(self) -> list[str]:
+        libraries = [version("torch"), version("lightning")]
+        if self.compute.engine != "local":  # the nodes' hardware cannot be seen from here
+            return [*libraries, self.compute.engine, self.compute.device, self.compute.precision]
+        device = choose_device(self.compute.device)
+        return [*libraries, device.type, "bf16" if uses_bf16(self.compute.precision, device) else "float32"]
+
+    def fit_network(self, inputs: Inputs, collate: Collate, split: Split) -> Fit[Parameters]:
         from stichos.models.training import reproducibly, train
 
-        with reproducibly(seed):
-            network = self.network(inputs)
-            curves = train(network, self.gatherer(inputs), lesson, self.settings, self.compute, seed)
-        return Fit({"network": {name: x.cpu().numpy() for name, x in network.state_dict().items()}}, curves)
+        with reproducibly(split.seed):
+            network = self._untrained(inputs)
+            curves = train(network, collate, split, self.settings, self.compute)
+        return Fit({name: x.cpu().numpy() for name, x in network.state_dict().items()}, curves)
 
-    def predict(self, weights: Data, inputs: Data, rows: np.ndarray) -> np.ndarray:
+    def predict_network(self, parameters: Parameters, inputs: Inputs, collate: Collate, rows: np.ndarray) -> np.ndarray:
         """Always in float32, so that a stored model scores alike on every machine."""
         device = choose_device(self.compute.device)
-        network = self.network(inputs)
-        network.load_state_dict({name: torch.from_numpy(array) for name, array in weights["network"].items()})
+        network = self._untrained(inputs)
+        network.load_state_dict({name: torch.from_numpy(array) for name, array in parameters.items()})
         network.to(device).eval()
-        gather = self.gatherer(inputs)
         with torch.inference_mode():
             margins = [
-                network({name: x.to(device) for name, x in gather(rows[start : start + SCORING_BATCH]).items()}).cpu()
+                network({name: x.to(device) for name, x in collate(rows[start : start + SCORING_BATCH]).items()}).cpu()
                 for start in range(0, len(rows), SCORING_BATCH)
             ]
         return torch.cat(margins).numpy()
+
+    def _untrained(self, inputs: Inputs) -> nn.Module:
+        assert inputs.vectors is not None
+        return self.network(len(inputs.vectors.mean))

@@ -1,31 +1,21 @@
 """The settings of each kind of model. Their values are in conf/model."""
 
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, PositiveFloat, PositiveInt
 
-from stichos.settings import LayerName, Rate, Settings, Share
+from stichos.features.settings import NgramSettings, SegmentSettings
+from stichos.settings import Rate, Share
 
 Distance = Literal["delta", "argamon", "eder", "wurzburg", "cosine", "minmax", "simple"]
 
 
-class CommonSettings(Settings):
+class CommonSettings(SegmentSettings):
     reads_vectors: ClassVar[bool] = False
 
     name: str
-    layer: LayerName
-    function_words: bool
-    function_word_count: PositiveInt
-    sequence_length: int = Field(ge=2, le=100_000)
-    chunk_length: PositiveInt
     validation_split: Rate
     max_repeats: float | None = Field(ge=1)
-
-    @model_validator(mode="after")
-    def _chunk_holds_a_segment(self) -> Self:
-        if self.chunk_length < self.sequence_length:
-            raise ValueError("chunk_length must be at least sequence_length")
-        return self
 
 
 class NetworkSettings(CommonSettings):
@@ -54,22 +44,9 @@ class ConvBiLstmSettings(NetworkSettings):
     loss: Literal["categorical_crossentropy"]
 
 
-class NgramFeatures(Settings):
-    characters: tuple[PositiveInt, ...]
-    words: tuple[PositiveInt, ...]
-    min_count: PositiveInt
-    most: PositiveInt
-
-    @model_validator(mode="after")
-    def _has_features(self) -> Self:
-        if not self.characters and not self.words:
-            raise ValueError("give at least one size of character or word n-gram")
-        return self
-
-
 class HybridSettings(NetworkSettings):
     kind: Literal["hybrid"]
-    ngrams: NgramFeatures
+    ngrams: NgramSettings
     smoothing: PositiveFloat
     word_ngram_weight: PositiveFloat
     width: PositiveInt
@@ -80,7 +57,7 @@ class HybridSettings(NetworkSettings):
 
 class LinearSettings(CommonSettings):
     kind: Literal["linear"]
-    ngrams: NgramFeatures
+    ngrams: NgramSettings
     loss: Literal["logistic", "squared_hinge"]
     c: PositiveFloat
 

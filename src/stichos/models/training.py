@@ -1,22 +1,25 @@
-"""Train a network with Lightning, on batches gathered from arrays in memory."""
+"""Train a network with Lightning."""
 
-import copy
 import logging
+import tempfile
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import lightning
 import numpy as np
 import torch
+from lightning.pytorch.callbacks import Callback, EarlyStopping, ModelCheckpoint
 from lightning.pytorch.plugins.environments import LightningEnvironment
+from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor, nn
 
 from stichos.errors import StichosError
 from stichos.hardware import choose_device, uses_bf16
-from stichos.models.interface import Lesson, balanced_accuracy, row_weights
-from stichos.models.network import SCORING_BATCH, Batch, Gather
+from stichos.models.batches import Batch, Batches, Collate
+from stichos.models.interface import Split, balanced_accuracy
 from stichos.models.settings import NetworkSettings
 from stichos.parallel import Compute
 
@@ -24,82 +27,59 @@ for _logger in ("lightning.pytorch", "lightning.fabric"):
     logging.getLogger(_logger).setLevel(logging.ERROR)
 
 _OPTIMISERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW}
-
-
-class Batches:
-    """Stands in for a DataLoader, whose work on each item would cost more than the network."""
-
-    def __init__(self, gather: Gather, lesson: Lesson, settings: NetworkSettings, seed: int | None = None) -> None:
-        """With a seed these are the training rows, shuffled anew each epoch. Without one, the validation rows."""
-        self.gather = gather
-        if seed is None:
-            self.rows, self.size, self.shuffler = lesson.validation, SCORING_BATCH, None
-            self.count = len(self.rows)
-        else:
-            self.rows, self.size, self.shuffler = lesson.train, settings.batch_size, np.random.default_rng(seed)
-            self.count = min(len(self.rows), settings.epoch_segments or len(self.rows))
-        self.targets = {
-            "labels": lesson.labels[self.rows].astype(np.float32),
-            "weights": row_weights(lesson, self.rows, settings.levelling),
-        }
-
-    def __len__(self) -> int:
-        return -(-self.count // self.size)
-
-    def __iter__(self) -> Iterator[Batch]:
-        order = np.arange(len(self.rows)) if self.shuffler is None else self.shuffler.permutation(len(self.rows))
-        for start in range(0, self.count, self.size):
-            chosen = order[: self.count][start : start + self.size]
-            targets = {name: torch.from_numpy(values[chosen]) for name, values in self.targets.items()}
-            yield self.gather(self.rows[chosen]) | targets
+_MONITOR = "validation_loss"
 
 
 class SegmentClassifier(lightning.LightningModule):
-    """A network with its optimiser, its learning curves and early stopping."""
+    """A network with its loss and its optimiser."""
 
-    def __init__(self, network: nn.Module, settings: NetworkSettings) -> None:
+    def __init__(self, network: nn.Module, settings: NetworkSettings, steps: int) -> None:
         super().__init__()
-        self.network, self.settings = network, settings
-        self.curves: dict[str, list[float]] = defaultdict(list)
-        self.seen: dict[str, list[tuple[Tensor, Tensor, Tensor]]] = defaultdict(list)
-        self.best_state: dict[str, Tensor] | None = None
+        self.network, self.settings, self.steps = network, settings, steps
 
-    def configure_optimizers(self) -> torch.optim.Optimizer:
-        optimiser = _OPTIMISERS[self.settings.optimizer]
-        return optimiser(self.network.parameters(), lr=self.settings.learning_rate, fused=True)
+    def configure_optimizers(self) -> OptimizerLRScheduler:
+        optimiser = _OPTIMISERS[self.settings.optimizer](self.parameters(), lr=self.settings.learning_rate, fused=True)
+        if not self.settings.learning_rate_decay:
+            return optimiser
+        decay = torch.optim.lr_scheduler.LinearLR(optimiser, start_factor=1, end_factor=0, total_iters=self.steps)
+        return {"optimizer": optimiser, "lr_scheduler": {"scheduler": decay, "interval": "step"}}
 
-    def training_step(self, batch: Batch) -> Tensor:
-        if self.settings.learning_rate_decay:
-            remaining = 1 - self.global_step / (self.settings.epochs * self.trainer.num_training_batches)
-            self.trainer.optimizers[0].param_groups[0]["lr"] = self.settings.learning_rate * remaining
-        return self._step("train", batch)
-
-    def validation_step(self, batch: Batch) -> None:
-        self._step("validation", batch)
-
-    def on_train_epoch_end(self) -> None:
-        for stage, steps in self.seen.items():
-            losses, margins, labels = (torch.cat(column).float().cpu().numpy() for column in zip(*steps, strict=True))
-            self.curves[f"{stage}_loss"].append(float(losses.mean()))
-            self.curves[f"{stage}_accuracy"].append(balanced_accuracy(labels, margins > 0))
-        self.seen.clear()
-        if not np.isfinite(self.curves["train_loss"][-1]):
-            raise StichosError("Training diverged. Lower model.learning_rate.")
-        if self.settings.patience is not None and "validation_loss" in self.curves:
-            epochs_since_best = self.current_epoch - int(np.argmin(self.curves["validation_loss"]))
-            if epochs_since_best == 0:
-                self.best_state = copy.deepcopy(self.network.state_dict())
-            self.trainer.should_stop = epochs_since_best >= self.settings.patience
-
-    def on_train_end(self) -> None:
-        if self.best_state is not None:
-            self.network.load_state_dict(self.best_state)
-
-    def _step(self, stage: str, batch: Batch) -> Tensor:
+    def training_step(self, batch: Batch) -> dict[str, Tensor]:
         margins = self.network(batch).float()
         loss = nn.functional.binary_cross_entropy_with_logits(margins, batch["labels"], batch["weights"])
-        self.seen[stage].append((loss.detach().expand(len(margins)), margins.detach(), batch["labels"]))
-        return loss
+        return {"loss": loss, "margins": margins.detach()}
+
+    def validation_step(self, batch: Batch) -> dict[str, Tensor]:
+        return self.training_step(batch)
+
+
+class LearningCurves(Callback):
+    """Loss and balanced accuracy by epoch. A barebones trainer, which is the quickest, records nothing itself."""
+
+    def __init__(self) -> None:
+        self.curves: dict[str, list[float]] = defaultdict(list)
+        self.steps: dict[str, list[tuple[Tensor, Tensor, Tensor]]] = defaultdict(list)
+
+    def on_train_batch_end(self, trainer: Any, module: Any, outputs: Any, batch: Batch, *_: Any) -> None:
+        loss = outputs["loss"].detach().expand(len(batch["labels"]))
+        self.steps["train" if trainer.training else "validation"].append((loss, outputs["margins"], batch["labels"]))
+
+    def on_validation_batch_end(self, *arguments: Any, **_: Any) -> None:
+        self.on_train_batch_end(*arguments)
+
+    def on_validation_epoch_end(self, trainer: Any, module: Any) -> None:
+        module.log(_MONITOR, self._end_epoch("validation"))
+
+    def on_train_epoch_end(self, trainer: Any, module: Any) -> None:
+        if not np.isfinite(self._end_epoch("train")):
+            raise StichosError("Training diverged. Lower model.learning_rate.")
+
+    def _end_epoch(self, stage: str) -> float:
+        columns = zip(*self.steps.pop(stage), strict=True)
+        losses, margins, labels = (torch.cat(column).float().cpu().numpy() for column in columns)
+        self.curves[f"{stage}_loss"].append(float(losses.mean()))
+        self.curves[f"{stage}_accuracy"].append(balanced_accuracy(labels, margins > 0))
+        return float(losses.mean())
 
 
 @contextmanager
@@ -118,24 +98,38 @@ def reproducibly(seed: int) -> Iterator[None]:
 
 
 def train(
-    network: nn.Module, gather: Gather, lesson: Lesson, settings: NetworkSettings, compute: Compute, seed: int
+    network: nn.Module, collate: Collate, split: Split, settings: NetworkSettings, compute: Compute
 ) -> dict[str, list[float]]:
-    """Train in place, and return the curves."""
-    device = choose_device(compute.device)
-    module = SegmentClassifier(network, settings)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # advice on DataLoaders and loggers, which are not used
+    """Train in place, and return the curves. Those of accuracy end at the epoch whose weights are kept."""
+    device, record = choose_device(compute.device), LearningCurves()
+    training = Batches(collate, split, settings, training=True)
+    validation = Batches(collate, split, settings, training=False) if len(split.validation) else None
+    module = SegmentClassifier(network, settings, settings.epochs * len(training))
+    # The warnings are advice on DataLoaders and loggers, which are not used.
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        best, stopping = ModelCheckpoint(folder, monitor=_MONITOR, save_weights_only=True), []
+        if validation and settings.patience:
+            stopping = [best, EarlyStopping(_MONITOR, patience=settings.patience)]
         trainer = lightning.Trainer(
             accelerator=device.type,
             devices=1,
             precision="bf16-mixed" if uses_bf16(compute.precision, device) else "32-true",
             max_epochs=settings.epochs,
-            barebones=True,
+            callbacks=[record, *stopping],
+            barebones=not stopping,
+            logger=False,
+            enable_progress_bar=False,
+            enable_model_summary=False,
+            num_sanity_val_steps=0,
             plugins=[LightningEnvironment()],  # under Slurm too, a seed is one process and not a rank
         )
         try:
-            validation = Batches(gather, lesson, settings) if len(lesson.validation) else None
-            trainer.fit(module, Batches(gather, lesson, settings, seed), validation)
+            trainer.fit(module, training, validation)
         except SystemExit as error:  # Lightning's answer to Ctrl-C
             raise KeyboardInterrupt from error
-    return dict(module.curves)
+        if stopping:
+            kept = torch.load(best.best_model_path, weights_only=True)
+            module.load_state_dict(kept["state_dict"])
+            for name in ("train_accuracy", "validation_accuracy"):
+                del record.curves[name][kept["epoch"] + 1 :]
+    return dict(record.curves)

@@ -23,7 +23,7 @@ from stichos.partition.consensus import find_consensus
 from stichos.partition.grid import LAYERS, Cell
 from stichos.partition.importance import feature_table
 from stichos.partition.settings import Grid
-from stichos.storage import Data
+from stichos.storage import Json
 
 MIN_VERSES, MAX_VERSES = 20, 500_000
 CONFIDENT = 0.8
@@ -35,7 +35,7 @@ class Partition:
     labels: Labels | None
     names: tuple[str, str]
     grid: pd.DataFrame
-    best: Data
+    best: Json
     assignments: pd.DataFrame
     features: pd.DataFrame
     disagreements: pd.DataFrame

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from stichos.corpus.document import Layer
-from stichos.text.tfidf import inverse_frequencies, sublinear, weighted
+from stichos.features.tfidf import inverse_frequencies, sublinear, weighted
 from stichos.text.tokenise import ranges
 
 

@@ -2,22 +2,24 @@
 
 import pandas as pd
 from matplotlib.figure import Figure
-from scipy.cluster.hierarchy import leaves_list
+from scipy.cluster.hierarchy import dendrogram
 
-from stichos.attribution.overview import Overview
+from stichos.explore.overview import Overview
 from stichos.report.drawing import BLUE, INK, ORANGE, axes_for_rows, canvas, label, label_rows
 
 
 def dendrogram_figure(overview: Overview, colours: dict[str, str]) -> Figure:
-    titles, order = overview.distances.index, leaves_list(overview.tree).tolist()
+    titles = overview.distances.index
     figure, axes = axes_for_rows(int(1.4 * len(titles)))
-    nodes = [(0.0, float(order.index(leaf))) for leaf in range(len(titles))]  # (distance, row)
-    for (left, right, height, _), support in zip(overview.tree, overview.support, strict=True):
-        (x1, y1), (x2, y2) = nodes[int(left)], nodes[int(right)]
-        axes.plot([x1, height, height, x2], [y1, y1, y2, y2], color=INK, linewidth=1)
-        nodes.append((height, (y1 + y2) / 2))
-        if len(nodes) < 2 * len(titles) - 1:  # the root's support is always full
-            axes.annotate(f"{support:.0%}", nodes[-1], (3, 2), textcoords="offset points", fontsize=8)
+    # SciPy lays the tree out, with its leaves at 5, 15, 25 and so on, and names each link as it draws it.
+    layout = dendrogram(overview.tree, no_plot=True, link_color_func=str)
+    order = layout["leaves"]
+    for places, heights, link in zip(layout["icoord"], layout["dcoord"], layout["color_list"], strict=True):
+        rows, merge = [(place - 5) / 10 for place in places], int(link) - len(titles)
+        axes.plot(heights, rows, color=INK, linewidth=1)
+        if merge < len(titles) - 2:  # the root's support is always full
+            node = (heights[1], (rows[1] + rows[2]) / 2)
+            axes.annotate(f"{overview.support[merge]:.0%}", node, (3, 2), textcoords="offset points", fontsize=8)
     label_rows(axes, titles[order])
     for tick, title in zip(axes.get_yticklabels(), titles[order], strict=True):
         tick.set_color(colours[title])

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from stichos.attribution.pairs import NO_ANSWER, Answers, pan_scores
 from stichos.corpus.pan import Problem
 from stichos.report.results import Results
-from stichos.storage import Data
+from stichos.storage import Json
+from stichos.verification.pan import NO_ANSWER, Answers
 
 
 def pan_results(train: Sequence[Problem], test: Sequence[Problem], answers: Answers) -> Results:
@@ -16,17 +16,17 @@ def pan_results(train: Sequence[Problem], test: Sequence[Problem], answers: Answ
     table["verdict"] = np.select([answers.test > NO_ANSWER, answers.test < NO_ANSWER], ["author", "other"], "undecided")
     training = pd.DataFrame({"problem": [problem.name for problem in train], "probability": answers.cross_validated})
     training["same_author"] = [problem.same_author for problem in train]
-    checked = pan_scores(answers.cross_validated, training.same_author.to_numpy())
-    summary: Data = {"problems": len(test)} | {f"cross_validated_{name}": value for name, value in checked.items()}
+    checked = answers.cross_validated_scores
+    summary: Json = {"problems": len(test)} | {f"cross_validated_{name}": value for name, value in checked.items()}
     findings = [
         f"{(table.verdict != 'undecided').sum()} of {len(test)} test problems are answered, in answers.txt.",
         f"On the {len(train)} training problems, each scored from those that share no text with it: {_say(checked)}.",
     ]
     if test[0].same_author is not None:
         table["same_author"] = [problem.same_author for problem in test]
-        summary |= (scores := pan_scores(answers.test, table.same_author.to_numpy()))
-        findings.append(f"On the test problems: {_say(scores)}.")
-    if repeated := len({(p.known, p.unknown) for p in train} & {(p.known, p.unknown) for p in test}):
+        summary |= answers.test_scores
+        findings.append(f"On the test problems: {_say(answers.test_scores)}.")
+    if repeated := answers.repeated:
         findings.append(f"{repeated} test problems are also training problems, which flatters any score on them.")
     lines = "".join(f"{problem.name} {value:g}\n" for problem, value in zip(test, answers.test, strict=True))
     tables = {"problems": table, "cross_validation": training}

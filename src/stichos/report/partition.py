@@ -6,7 +6,7 @@ from stichos.partition.analysis import CONFIDENT, Partition
 from stichos.partition.settings import Grid
 from stichos.report import partition_figures
 from stichos.report.results import Results
-from stichos.storage import Data
+from stichos.storage import Json
 
 _LEVEL = 0.05
 
@@ -19,7 +19,7 @@ def partition_results(partition: Partition, name: str, grid: Grid, credits: list
         figures["importance"] = partition_figures.importance_figure(partition.features, partition.names)
     for layer in partition.grid.layer.unique():
         figures[f"grid-{layer}"] = partition_figures.grid_figure(partition.grid, layer)
-    summary: Data = {"best": _without_nan(partition.best), "p_cyclic": None, "p_permutation": None}
+    summary: Json = {"best": _without_nan(partition.best), "p_cyclic": None, "p_permutation": None}
     summary |= _without_nan(partition.metrics) | {"classes": list(partition.names)}
     tables = {table: getattr(partition, table) for table in ("grid", "assignments", "features", "disagreements")}
     context = {"findings": _findings(partition), "credits": credits, "grid": grid, "confident": CONFIDENT}
@@ -68,5 +68,5 @@ def _findings(partition: Partition) -> list[str]:
     return findings + marks
 
 
-def _without_nan(values: Data) -> Data:
+def _without_nan(values: Json) -> Json:
     return {key: None if isinstance(value, float) and math.isnan(value) else value for key, value in values.items()}

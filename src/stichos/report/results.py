@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 import stichos
 from stichos.report.drawing import quietly
-from stichos.storage import Data, replacing, write_json, write_text
+from stichos.storage import Json, replacing, write_json, write_text
 
 _PRINT_DPI = 200
 _RARE_SIGNS = regex.compile(r"[\u0591-\u05af\u2e00-\u2e0d]")
@@ -26,10 +26,10 @@ class Results:
 
     title: str
     template: str
-    summary: Data
+    summary: Json
     tables: dict[str, pd.DataFrame]
     figures: dict[str, Figure]
-    context: Data = field(default_factory=dict, repr=False)  # what else the page shows
+    context: Json = field(default_factory=dict, repr=False)  # what else the page shows
     texts: dict[str, str] = field(default_factory=dict, repr=False)  # other files, by name
 
     @cached_property

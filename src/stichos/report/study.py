@@ -4,36 +4,34 @@ from itertools import cycle
 
 import pandas as pd
 
-from stichos.attribution.calibration import Calibration
-from stichos.attribution.contrasts import AUTHOR, OTHER
-from stichos.attribution.ensemble import Ensemble
-from stichos.attribution.overview import RESAMPLES, overview
-from stichos.attribution.study import Study
-from stichos.attribution.verdicts import Attribution
+from stichos.corpus.load import Corpus
+from stichos.explore.overview import RESAMPLES, Overview
 from stichos.report import overview_figures, study_figures
 from stichos.report.drawing import INK, PALETTE
 from stichos.report.results import Results
-from stichos.storage import Data
+from stichos.storage import Json
+from stichos.validation.contrasts import AUTHOR, OTHER
+from stichos.verification.attribution import Attribution
+from stichos.verification.controls import Controls
+from stichos.verification.ensemble import Ensemble
+from stichos.verification.study import Study
 
 _MOST_DOCUMENT_FIGURES = 40
 
 
-def study_results(study: Study) -> Results:
-    table = study.attribution.table
-    controls = table[(table.role == "control") & table.score.notna()]
-    decided = controls[controls.verdict != "undecided"]
-    summary: Data = {"heldout_accuracy": None, **study.metrics, "controls": len(controls)}
-    summary |= {"controls_decided": len(decided), "controls_wrong": int((decided.verdict != decided.known).sum())}
-    results = attribution_results(study.attribution, study.ensemble, summary)
+def study_results(study: Study, overview: Overview | None) -> Results:
+    results = attribution_results(study.attribution, study.ensemble, dict(study.metrics))
     results.title = f"Authorship study: {study.corpus.name}"
     results.tables["shared_passages"] = study.shared_passages
     results.context |= {"credits": study.corpus.credits, "corpus": study.corpus}
-    if study.corpus.candidates:
-        _add_overview(results, study, controls)
+    if study.confusion is not None:
+        results.tables["confusion"] = study.confusion
+    if overview:
+        _add_overview(results, study.corpus, overview)
     return results
 
 
-def attribution_results(attribution: Attribution, ensemble: Ensemble, summary: Data) -> Results:
+def attribution_results(attribution: Attribution, ensemble: Ensemble, summary: Json) -> Results:
     table, design = attribution.table, ensemble.design
     author = "the nearest candidate" if attribution.candidates else ensemble.author or "the author"
     summary = summary | {"model": design.model.name, "protocol": design.protocol, "boundary": attribution.boundary}
@@ -57,8 +55,8 @@ def attribution_results(attribution: Attribution, ensemble: Ensemble, summary: D
             for part in (attribution.chunks, attribution.sections, attribution.evidence)
         )
         if number <= _MOST_DOCUMENT_FIGURES:
-            calibration = attribution.calibrations[getattr(row, "nearest", "author")]
-            figures[f"along-{number}"] = study_figures.along_figure(chunks, sections, calibration, row.document)
+            known = attribution.controls[getattr(row, "nearest", "author")]
+            figures[f"along-{number}"] = study_figures.along_figure(chunks, sections, known, row.document)
         documents.append({"row": row, "figure": f"along-{number}", "sections": sections, "evidence": evidence})
     tables = {"attribution": table} | {name: getattr(attribution, name) for name in ("chunks", "sections", "evidence")}
     context = {
@@ -74,10 +72,10 @@ def attribution_results(attribution: Attribution, ensemble: Ensemble, summary: D
     return Results(f"Texts scored by the model '{ensemble.name}'", "study.html", summary, tables, figures, context)
 
 
-def control_findings(attribution: Attribution, summary: Data, author: str) -> list[str]:
+def control_findings(attribution: Attribution, summary: Json, author: str) -> list[str]:
     """How the known documents fared, in plain words."""
-    calibrations = attribution.calibrations
-    if not any(calibration.controls for calibration in calibrations.values()):
+    by_candidate = attribution.controls
+    if not any(known.controls for known in by_candidate.values()):
         return [
             "No known document was held out, so nothing shows how often this method is wrong on these texts, and "
             "there are no verdicts. The clusters are the paper's split, which always finds two groups."
@@ -93,9 +91,9 @@ def control_findings(attribution: Attribution, summary: Data, author: str) -> li
             f"Their single segments were classed rightly {summary['heldout_accuracy']:.0%} of the time (chance is 50%)."
         )
     if not attribution.candidates:
-        findings += _ranges(calibrations["author"], author)
-    for name, calibration in calibrations.items():
-        if not calibration.separates:
+        findings += _ranges(by_candidate["author"], author)
+    for name, known in by_candidate.items():
+        if not known.separates:
             who = name if attribution.candidates else author
             findings.append(
                 f"The known texts of {who} were not reliably told from the others, so no verdict rests on them."
@@ -103,24 +101,22 @@ def control_findings(attribution: Attribution, summary: Data, author: str) -> li
     return findings
 
 
-def _ranges(calibration: Calibration, author: str) -> list[str]:
+def _ranges(known: Controls, author: str) -> list[str]:
     sentences = []
     for side, who in ((AUTHOR, author), (OTHER, "other people")):
-        if controls := sorted(calibration.side(side), key=lambda control: control.share):
+        if controls := sorted(known.side(side), key=lambda control: control.share):
             low, high = (f"{100 * control.share:.0f} ({control.title})" for control in (controls[0], controls[-1]))
             spread = f"from {low} to {high}" if len(controls) > 1 else low
             caveat = ""
             if not controls[0].whole:
                 caveat = " That is one book held out in blocks, which flatters the method."
-            elif calibration.has_one_source(side):
+            elif known.has_one_source(side):
                 caveat = " They all come from one work or writer, so a text of another kind may score very differently."
             sentences.append(f"Held-out texts by {who} scored {spread}.{caveat}")
     return sentences
 
 
-def _add_overview(results: Results, study: Study, controls: pd.DataFrame) -> None:
-    corpus = study.corpus
-    view = overview(corpus, study.design.model, study.design.seed)
+def _add_overview(results: Results, corpus: Corpus, view: Overview) -> None:
     palette = dict(zip(corpus.candidates, cycle(PALETTE)))
     colours = {m.document.title: palette[str(m.author)] if m.role == "known" else INK for m in corpus.members}
     results.figures["dendrogram"] = overview_figures.dendrogram_figure(view, colours)
@@ -128,11 +124,6 @@ def _add_overview(results: Results, study: Study, controls: pd.DataFrame) -> Non
     for number, name in enumerate(corpus.candidates, 1):
         if len(words := view.zeta[view.zeta.candidate == name]):
             results.figures[f"zeta-{number}"] = overview_figures.zeta_figure(words, name)
-    confusion = pd.crosstab(controls.known, controls.verdict)
-    confusion = confusion.reindex(
-        index=corpus.candidates, columns=[*corpus.candidates, "other", "undecided"], fill_value=0
-    )
-    results.tables["confusion"] = confusion.rename_axis("known author").reset_index()
     results.tables["distances"] = view.distances.reset_index(names="", allow_duplicates=True)
     results.tables["zeta"] = view.zeta
     results.texts["table_with_frequencies.txt"] = stylo_table(view.frequencies)

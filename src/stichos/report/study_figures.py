@@ -5,9 +5,6 @@ import pandas as pd
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from stichos.attribution.calibration import Calibration
-from stichos.attribution.contrasts import AUTHOR, OTHER
-from stichos.attribution.verdicts import Attribution
 from stichos.report.drawing import (
     BLUE,
     GREEN,
@@ -22,6 +19,9 @@ from stichos.report.drawing import (
     label_references,
     label_rows,
 )
+from stichos.validation.contrasts import AUTHOR, OTHER
+from stichos.verification.attribution import Attribution
+from stichos.verification.controls import Controls
 
 _SCALE = LinearSegmentedColormap.from_list("scores", [BLUE, "#ddd8cc", ORANGE]).with_extremes(bad="white")
 
@@ -33,7 +33,7 @@ def scores_figure(attribution: Attribution, author: str) -> Figure:
         (row.document, row.score, row.score_low, row.score_high, row.role, row.known) for row in table.itertuples()
     ]
     if not attribution.candidates and not (table.role == "control").any():  # a stored model brings its own
-        controls = attribution.calibrations["author"].controls
+        controls = attribution.controls["author"].controls
         rows += [(c.title, *[100 * c.share] * 3, "control", "other" if c.side else "author") for c in controls]
     figure, axes = axes_for_rows(len(rows), 1.6)
     kinds = [("", INK, "D", "Questioned"), ("author", BLUE, "o", f"Known: {label(author, 24)}")]
@@ -58,7 +58,9 @@ def scores_figure(attribution: Attribution, author: str) -> Figure:
 
 
 def seeds_figure(attribution: Attribution, author: str) -> Figure:
-    return heat_map(attribution.seed_scores, "Seed (blank: it trained on the document)", _axis_name(author))
+    scores = attribution.seed_scores
+    has_blanks = bool(scores.isna().any(axis=None))
+    return heat_map(scores, "Seed" + " (blank: it trained on the document)" * has_blanks, _axis_name(author))
 
 
 def heat_map(scores: pd.DataFrame, columns_name: str, scale_name: str, numbers: bool = False) -> Figure:
@@ -77,12 +79,12 @@ def heat_map(scores: pd.DataFrame, columns_name: str, scale_name: str, numbers: 
     return figure
 
 
-def along_figure(chunks: pd.DataFrame, sections: pd.DataFrame, calibration: Calibration, title: str) -> Figure:
+def along_figure(chunks: pd.DataFrame, sections: pd.DataFrame, known: Controls, title: str) -> Figure:
     """One document's chunks in order, against the span of the controls' scores."""
     figure = canvas(2.6)
     axes = figure.add_subplot()
     for side, colour in ((AUTHOR, BLUE), (OTHER, ORANGE)):
-        if scores := [100 * control.share for control in calibration.side(side)]:
+        if scores := [100 * control.share for control in known.side(side)]:
             name = "Span of the known: " + ("others" if side else "author")
             axes.axhspan(min(scores) - 0.5, max(scores) + 0.5, color=colour, alpha=0.17, linewidth=0, label=name)
     axes.plot(range(len(chunks)), chunks.score, ".", color=GREY, ms=5 if len(chunks) < 100 else 2, label="Chunk")

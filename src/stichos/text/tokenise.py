@@ -13,14 +13,14 @@ from stichos.text.normalise import in_script, normalise, remove_ignored
 
 @dataclass(frozen=True)
 class Words:
-    """A piece is a run of raw text between spaces. It yields no word, one word or several."""
+    """A raw word is a run of raw text between spaces. It yields no word, one word or several."""
 
     vocabulary: list[str]
     ids: np.ndarray
-    pieces: np.ndarray  # for each word, the number of the piece that it came from
-    piece_starts: np.ndarray  # the first piece of each text, then the number of pieces
+    raw_words: np.ndarray  # for each word, the number of the raw word that it came from
+    raw_starts: np.ndarray  # the first raw word of each text, then the number of raw words
     foreign: dict[str, int]  # words in another script, with their counts
-    wordless_pieces: int
+    wordless: int
 
 
 def number(items: Iterable[str]) -> tuple[list[str], np.ndarray]:
@@ -43,15 +43,15 @@ def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 def tokenise(texts: Sequence[str], language: Language) -> Words:
     """Split texts that have been through `remove_ignored`."""
     split = [text.split() for text in texts]
-    spellings, piece_ids = number(chain.from_iterable(split))
+    spellings, raw_ids = number(chain.from_iterable(split))
     # One pass over all spellings. Normalising leaves no '|', so it can mark where each spelling's words begin.
     joined = normalise("".join(f"\n{spelling}" for spelling in spellings), language)
     vocabulary, marked = number(joined.replace("\n", " | ").split())
     is_word = marked > 0
     sizes = np.bincount(np.cumsum(~is_word)[is_word] - 1, minlength=len(spellings))
-    piece_sizes = sizes[piece_ids]
-    ids = (marked[is_word] - 1)[ranges((np.cumsum(sizes) - sizes)[piece_ids], piece_sizes)]
-    pieces = np.repeat(np.arange(len(piece_ids), dtype=np.int32), piece_sizes)
+    raw_sizes = sizes[raw_ids]
+    ids = (marked[is_word] - 1)[ranges((np.cumsum(sizes) - sizes)[raw_ids], raw_sizes)]
+    raw_words = np.repeat(np.arange(len(raw_ids), dtype=np.int32), raw_sizes)
 
     vocabulary = vocabulary[1:]
     native = np.array(in_script(vocabulary, language), bool)
@@ -60,10 +60,10 @@ def tokenise(texts: Sequence[str], language: Language) -> Words:
     return Words(
         vocabulary=list(compress(vocabulary, native)),
         ids=(np.cumsum(native, dtype=np.int32) - 1)[ids[kept]],
-        pieces=pieces[kept],
-        piece_starts=offsets(map(len, split)),
+        raw_words=raw_words[kept],
+        raw_starts=offsets(map(len, split)),
         foreign={vocabulary[index]: int(counts[index]) for index in np.flatnonzero(~native)},
-        wordless_pieces=int((piece_sizes == 0).sum()),
+        wordless=int((raw_sizes == 0).sum()),
     )
 
 

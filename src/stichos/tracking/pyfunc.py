@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from stichos.attribution.ensemble import Ensemble
 from stichos.corpus.load import documents_from_texts
 from stichos.parallel import Compute
+from stichos.verification.ensemble import Ensemble, load_ensemble
 
 ENSEMBLE_FILE = "ensemble.npz"
 OUTPUTS = {
@@ -38,4 +38,4 @@ class Scorer:
 
 
 def _load_pyfunc(data_path: str) -> Scorer:
-    return Scorer(Ensemble.load(Path(data_path)))
+    return Scorer(load_ensemble(Path(data_path)))

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from dataclasses import asdict
 from importlib.metadata import requires, version
 from pathlib import Path
 from urllib.parse import unquote
@@ -15,14 +16,14 @@ from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, Schema
 
 import stichos
-from stichos.attribution.ensemble import Ensemble
 from stichos.errors import StichosError
 from stichos.settings import CONF
-from stichos.storage import write_json
+from stichos.storage import save, write_json
 from stichos.tracking.pyfunc import ENSEMBLE_FILE, OUTPUTS
 from stichos.tracking.runs import Run
 from stichos.tracking.settings import Tracking
 from stichos.tracking.store import Store, create_once, explained
+from stichos.verification.ensemble import Ensemble, load_ensemble
 
 _MODEL_URI = regex.compile(r"models:/(?P<name>[^/]+?)(?:@(?P<alias>[\w-]+)|/(?P<version>\d+|(?i:latest)))?/?")
 
@@ -70,7 +71,7 @@ def read_ensemble(path: Path) -> Ensemble:
     """From a model's folder or its data file. No code is run."""
     file = path / "data" / ENSEMBLE_FILE if path.is_dir() else path
     try:
-        return Ensemble.load(file)
+        return load_ensemble(file)
     except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
         raise StichosError(
             f"{path} is not a Stichos model, or is damaged. Use a URI such as models:/paul/latest."
@@ -92,7 +93,7 @@ def _resolve(store: Store, uri: str) -> tuple[str, str]:
 
 
 def _save_model(scratch: Path, ensemble: Ensemble, example: str) -> None:
-    ensemble.save(scratch / ENSEMBLE_FILE)
+    save(scratch / ENSEMBLE_FILE, ensemble)
     # Stichos is not on a package index, so the model carries a copy for environments that lack it.
     code = shutil.copytree(
         Path(stichos.__file__).parent, scratch / "stichos", ignore=shutil.ignore_patterns("__pycache__", "conf")
@@ -113,5 +114,7 @@ def _save_model(scratch: Path, ensemble: Ensemble, example: str) -> None:
         input_example=pd.DataFrame({"text": [example]}),
         pip_requirements=[f"{name}=={version(name).partition('+')[0]}" for name in libraries],
     )
-    calibrations = {verifier.name: verifier.calibration.to_data() for verifier in ensemble.verifiers}
+    calibrations = {
+        one.candidate: asdict(one.controls) | {"risk": ensemble.design.risk} for one in ensemble.classifiers
+    }
     write_json(scratch / "model" / "calibration.json", {"calibrations": calibrations})

@@ -17,7 +17,7 @@ from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
 from mlflow.exceptions import MlflowException
 
 from stichos.errors import StichosError
-from stichos.storage import Data, as_unicode, read_json, write_json
+from stichos.storage import Json, as_unicode, read_json, write_json
 from stichos.tracking.store import Store, explained
 
 PARENT = "mlflow.parentRunId"
@@ -43,7 +43,7 @@ class Run:
             self.id, points, [Param(key, as_unicode(str(value))[:6000]) for key, value in params.items()]
         )
 
-    def log_dataset(self, name: str, digest: str, profile: Data) -> None:
+    def log_dataset(self, name: str, digest: str, profile: Json) -> None:
         dataset = Dataset(name[:500], digest, "local", json.dumps({"uri": name}), profile=json.dumps(profile))
         self.store.client.log_inputs(self.id, [DatasetInput(dataset, [InputTag("mlflow.data.context", "corpus")])])
 
@@ -52,7 +52,7 @@ class Run:
             inside = str(PurePosixPath(name).parent)
             self.store.client.log_artifact(self.id, str(folder / name), None if inside == "." else inside)
 
-    def log_config(self, stored: Data) -> None:
+    def log_config(self, stored: Json) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             write_json(Path(scratch, "config.json"), stored)
             self.log_files(Path(scratch), ["config.json"])
@@ -102,7 +102,7 @@ def close_abandoned_runs(store: Store) -> None:
                 store.client.set_terminated(run.info.run_id, "KILLED")
 
 
-def stored_config(store: Store, run_id: str) -> Data:
+def stored_config(store: Store, run_id: str) -> Json:
     """The config.json of a run, or of the study or grid that a seed or cell belongs to."""
     try:
         tags = store.client.get_run(run_id).data.tags

@@ -1,8 +1,9 @@
 """Open the embedded SQLite store in mlruns/, or the server that MLFLOW_TRACKING_URI names."""
 
 import sqlite3
+import uuid
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -16,6 +17,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from stichos.errors import StichosError
 from stichos.parallel import RESUME
+from stichos.storage import replacing
 from stichos.tracking.settings import Tracking, server_uri
 
 # MLflow stores absolute artifact paths in these columns.
@@ -91,15 +93,19 @@ def _sqlite_uri(database: Path) -> str:
 
 def _create(database: Path) -> None:
     """Under another name first: a command killed halfway would leave a schema that MLflow can never open."""
-    scratch = database.with_name("unfinished.db")
-    for leftover in database.parent.glob("unfinished.db*"):
+    for leftover in database.parent.glob("unfinished*.db*"):
         leftover.unlink()
-    from mlflow.store.db.utils import _initialize_tables, create_sqlalchemy_engine
-
-    engine = create_sqlalchemy_engine(_sqlite_uri(scratch))
-    _initialize_tables(engine)
-    engine.dispose()
-    scratch.replace(database)
+    # MLflow makes the tables when it first connects, and remembers each address: so this one is never used again.
+    scratch = database.with_name(f"unfinished-{uuid.uuid4().hex}.db")
+    MlflowClient(_sqlite_uri(scratch)).search_experiments()
+    with (
+        closing(sqlite3.connect(scratch)) as source,
+        replacing(database) as whole,
+        closing(sqlite3.connect(whole)) as copy,
+    ):
+        source.backup(copy)
+    with suppress(PermissionError):  # Windows keeps a file that MLflow has open
+        scratch.unlink()
 
 
 def _follow_move(database: Path, artifacts: str) -> None:

@@ -4,7 +4,6 @@ from typing import Any, TypeVar
 
 from pydantic import Field, ValidationError
 
-from stichos.attribution.settings import Design
 from stichos.corpus.settings import LabelledCorpus, PanCorpus, StudyCorpus
 from stichos.errors import StichosError
 from stichos.parallel import Compute
@@ -12,6 +11,7 @@ from stichos.partition.settings import Grid
 from stichos.settings import Settings, explain_invalid
 from stichos.text.language import Language
 from stichos.tracking.settings import Tracking
+from stichos.validation.settings import Design
 
 IN_MEMORY = "(texts in memory)"  # stands for a path in the config of a run made through the Python API
 
@@ -22,7 +22,7 @@ class JobConfig(Settings):
     tracking: Tracking
     compute: Compute
 
-    def essence(self) -> dict[str, Any]:
+    def result_settings(self) -> dict[str, Any]:
         """The settings that say what is computed, not where it runs or is stored."""
         return self.model_dump(mode="json", exclude=set(JobConfig.model_fields))
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from stichos.attribution.ensemble import Ensemble
 from stichos.corpus.document import Document
 from stichos.corpus.listing import questioned_entries
 from stichos.corpus.load import load_members
@@ -14,6 +13,7 @@ from stichos.report.study import attribution_results
 from stichos.tracking.registry import fetch_ensemble, read_ensemble
 from stichos.tracking.runs import score_keys
 from stichos.tracking.store import open_store
+from stichos.verification.ensemble import Ensemble
 from stichos.workflows.config import EvaluateConfig
 from stichos.workflows.job import start_job
 
@@ -41,7 +41,7 @@ def run_on(
     documents: Sequence[Document], ensemble: Ensemble, uri: str, config: EvaluateConfig, progress: Progress
 ) -> Results:
     config = config.model_copy(update={"model_uri": uri})
-    fingerprints = {document.title: document.fingerprint for document in documents}
+    fingerprints = {document.title: document.fingerprint() for document in documents}
     with start_job("evaluate", f"{ensemble.name} on {Path(config.texts).name}", config, fingerprints, progress) as job:
         attribution = ensemble.score(documents, config.compute, progress)
         results = attribution_results(attribution, ensemble, {"model_uri": uri})

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import stichos
 from stichos.progress import Progress
-from stichos.storage import Data, digest, write_json
+from stichos.storage import Json, digest, write_json
 from stichos.workflows.config import JobConfig
 from stichos.workflows.output import Output
 
@@ -25,7 +25,7 @@ _NOT_PARAMETERS = ("corpus.documents", "corpus.credits", "corpus.class_names", "
 
 @dataclass(frozen=True)
 class Job:
-    stored: Data  # config.json: all that it takes to run the job again
+    stored: Json  # config.json: all that it takes to run the job again
     output: Output | None
     run: "Run | None"
     progress: Progress
@@ -53,7 +53,7 @@ def start_job(
     """`fingerprints` has a digest for each input, by title."""
     output = None
     if config.out is not None:
-        output = Output(Path(config.out), digest(kind, config.essence(), fingerprints), config.overwrite)
+        output = Output(Path(config.out), digest(kind, config.result_settings(), fingerprints), config.overwrite)
         output.prepare()
     versions = {"stichos": stichos.__version__, "python": platform.python_version()}
     versions |= {library: version(library) for library in _LIBRARIES}
@@ -73,14 +73,14 @@ def start_job(
         yield Job(stored, output, run, progress)
 
 
-def _describe(run: "Run", config: JobConfig, stored: Data) -> None:
+def _describe(run: "Run", config: JobConfig, stored: Json) -> None:
     from stichos.tracking.runs import flatten
 
-    essence = config.essence()
-    params = {key: value for key, value in flatten(essence).items() if not key.startswith(_NOT_PARAMETERS)}
+    settings = config.result_settings()
+    params = {key: value for key, value in flatten(settings).items() if not key.startswith(_NOT_PARAMETERS)}
     # Each group also stands under its bare name, as it is typed on the command line.
     params |= {
-        group: value["name"] for group, value in essence.items() if isinstance(value, dict) and value.get("name")
+        group: value["name"] for group, value in settings.items() if isinstance(value, dict) and value.get("name")
     }
     fingerprints = stored["fingerprints"]
     run.log(params | {"corpus.fingerprint": digest(fingerprints)}, {})

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from stichos.attribution.pairs import answer
 from stichos.corpus.pan import read_problems
 from stichos.progress import Progress
 from stichos.report.pan import pan_results
 from stichos.report.results import Results
 from stichos.storage import digest
+from stichos.verification.pan import answer
 from stichos.workflows.config import PanConfig
 from stichos.workflows.job import start_job
 

@@ -45,7 +45,7 @@ def run_on(document: Document, labels: Labels | None, config: PartitionConfig, p
     name = as_unicode(corpus.name or Path(corpus.text).stem)
     config = config.model_copy(update={"corpus": corpus.model_copy(update={"name": name})})
     scored, classes = scored_verses(document, labels), None if labels is None else labels.classes
-    fingerprints = {name: document.fingerprint} | ({} if labels is None else {"labels": digest(vars(labels))})
+    fingerprints = {name: document.fingerprint()} | ({} if labels is None else {"labels": digest(vars(labels))})
     with start_job("partition", f"{name} partition", config, fingerprints, progress) as job:
         progress.stage("Clustering", len(grid_layers(document, grid)) * len(grid.ngram) * len(grid.window))
         cells = []

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from stichos import cache
 from stichos.errors import StichosError
 from stichos.progress import Progress
-from stichos.storage import Data, read_json, write_json
+from stichos.storage import Json, read_json, write_json
 from stichos.tracking.settings import Tracking
 from stichos.workflows.job import Job
 from stichos.workflows.output import OccupiedError, Output
@@ -23,12 +23,14 @@ _HEADLINES = ["heldout_accuracy", "validation_accuracy", "controls_decided", "co
 _HEADLINES += ["accuracy", "p_cyclic", "auc", "c_at_1", "model_uri"]
 
 
-def run_recorded(folder: Path, number: int, record: Data, job: Callable[[Callable[[Path], None]], "Results"]) -> Data:
+def run_recorded(folder: Path, number: int, record: Json, job: Callable[[], "Results"]) -> Json:
     """Run a job so that its failure stops no other. Its saved seeds are kept until the whole sweep has succeeded."""
     path = folder / f"job-{number}.json"
     write_json(path, record | {"number": number, "error": "It was stopped before it finished."})
     try:
-        results = job(lambda work: record.update(work=str(work)))
+        with cache.deferring_discards() as entries:
+            results = job()
+        record["cache_entries"] = list(map(str, entries))
         table = results.tables.get("attribution")
         record |= {"summary": results.summary, "attribution": None if table is None else table.to_dict("list")}
     except Exception as error:
@@ -42,6 +44,7 @@ def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]
     import pandas as pd
 
     from stichos.report.comparison import comparison_results
+    from stichos.verification.agreement import compare_settings
 
     records = sorted(map(read_json, folder.glob("job-*.json")), key=lambda record: record["number"])
     # An earlier comparison stays if its jobs' results stay, or if there is nothing to put in its place.
@@ -50,7 +53,7 @@ def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]
     output = Output(Path(records[0]["root"]), key, records[0]["overwrite"])
     output.prepare()
     names = _setting_names(records)
-    jobs: list[Data] = [
+    jobs: list[Json] = [
         {"job": record["number"], "setting": name, "status": "failed" if "error" in record else "finished"}
         | {column: record.get("summary", {}).get(column) for column in (*_HEADLINES, "run_id")}
         | {"error": record.get("error")}
@@ -59,7 +62,9 @@ def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]
     tables = {
         name: pd.DataFrame(r["attribution"]) for name, r in zip(names, records, strict=True) if r.get("attribution")
     }
-    results = comparison_results(jobs, tables)
+    comparison, agreement = compare_settings(tables)
+    summary = {"jobs": len(jobs), "failed": sum("error" in record for record in records)} | agreement
+    results = comparison_results(pd.DataFrame(jobs).dropna(axis=1, how="all"), comparison, list(tables), summary)
     results.context["findings"] = [
         f"The setting {name} says nothing about embeddings: its model reads no word vectors."
         for name, record in zip(names, records, strict=True)
@@ -82,13 +87,11 @@ def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]
                 parent.adopt(job["run_id"], job["setting"])
         Job(stored, output, parent, progress).deliver(results, dict(results.summary))
     if not results.summary["failed"]:
-        for record in records:
-            if "work" in record:
-                cache.discard(Path(record["work"]))
+        cache.discard(Path(entry) for record in records for entry in record["cache_entries"])
     return results, output.folder
 
 
-def _setting_names(records: list[Data]) -> list[str]:
+def _setting_names(records: list[Json]) -> list[str]:
     """Each job by the overrides that are not common to all."""
     common = set.intersection(*(set(record["overrides"]) for record in records))
     names = [" ".join(o.replace("'", "") for o in record["overrides"] if o not in common) for record in records]

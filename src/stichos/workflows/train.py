@@ -1,21 +1,20 @@
 """Train, report, track and register a study."""
 
-from collections.abc import Callable
-from pathlib import Path
+import functools
 from typing import TYPE_CHECKING
 
 from stichos import cache
 from stichos.corpus.load import Corpus, survey_corpus
-from stichos.embedding.settings import PretrainedSettings
 from stichos.errors import StichosError
+from stichos.features.embedding.settings import PretrainedSettings
 from stichos.progress import Progress
 from stichos.workflows.config import TrainConfig
 from stichos.workflows.job import start_job
 
 if TYPE_CHECKING:
-    from stichos.attribution.study import Study
     from stichos.report.results import Results
     from stichos.tracking.runs import Run
+    from stichos.verification.study import SeedReport, Study
 
 _EXAMPLE_WORDS = 250
 
@@ -31,52 +30,57 @@ def survey(config: TrainConfig, progress: Progress) -> tuple[Corpus, list[str]]:
     return corpus, problems
 
 
-def run(config: TrainConfig, progress: Progress, when_done: Callable[[Path], None] = cache.discard) -> "Results":
+def run(config: TrainConfig, progress: Progress) -> "Results":
     corpus, problems = survey(config, progress)
     if problems:
         raise StichosError(*problems)
-    return run_on(corpus, config, progress, when_done)
+    return run_on(corpus, config, progress)
 
 
-def run_on(
-    corpus: Corpus, config: TrainConfig, progress: Progress, when_done: Callable[[Path], None] = cache.discard
-) -> "Results":
-    """`when_done` gets the folder of saved seeds, once the results are safely stored."""
-    from stichos.attribution.study import run_study
+def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results":
+    """The corpus has been checked for `side_problems`."""
+    from stichos.explore.overview import overview
     from stichos.report.study import study_results
+    from stichos.verification.study import run_study
 
     config = config.model_copy(update={"corpus": config.corpus.model_copy(update={"name": corpus.name})})
     parts = [corpus.name, config.model.name, config.embedding.name if config.model.reads_vectors else ""]
     name = " ".join(filter(None, [*parts, "paper" if config.protocol == "paper" else ""]))
-    fingerprints = {f"{m.document.title} ({m.role})": m.document.fingerprint for m in corpus.members}
+    fingerprints = {f"{member.document.title} ({member.role})": member.fingerprint for member in corpus.members}
     with start_job("train", name, config, fingerprints, progress) as job:
-        study = run_study(corpus, config.design, config.compute, progress)
-        results = study_results(study)
+        log_seed = functools.partial(_log_seed, job.run, name, corpus, config) if job.run else None
+        study = run_study(corpus, config.design, config.compute, progress, log_seed)
+        results = study_results(study, overview(corpus, config.model, config.seed) if corpus.candidates else None)
         metrics = {key: value for key, value in results.summary.items() if isinstance(value, int | float)}
         results.summary["model_uri"] = None
         if job.run:
-            progress.stage("Logging the seeds and the model")
-            metrics |= _log_seeds(job.run, study, name)
+            progress.stage("Storing the model")
+            table = study.attribution.table
+            metrics |= _score_metrics(corpus, dict(zip(table.document, table.score, strict=True)))
             results.summary["model_uri"] = _register(job.run, study, results, config)
         job.deliver(results, metrics)
-    when_done(study.work)
+    cache.discard(study.cache_entries)
     return results
 
 
-def _log_seeds(parent: "Run", study: "Study", name: str) -> dict[str, float]:
-    """Returns the documents' scores, under the keys that the seeds' runs have too."""
+def _log_seed(parent: "Run", name: str, corpus: Corpus, config: TrainConfig, report: "SeedReport") -> None:
+    params: dict[str, object] = {"seed": report.seed, "model": config.model.name, "corpus": corpus.name}
+    if corpus.candidates:
+        params["candidate"], name = report.candidate, f"{name} {report.candidate}"
+    metrics: dict[str, float | list[float]] = {
+        **report.curves,
+        **report.metrics,
+        **_score_metrics(corpus, report.scores),
+    }
+    parent.log_child(f"{name} seed {report.seed}", "seed", params, metrics)
+
+
+def _score_metrics(corpus: Corpus, scores: dict[str, float]) -> dict[str, float]:
+    """A document has the same key in the study's run and in each seed's."""
     from stichos.tracking.runs import score_keys
 
-    table = study.attribution.table
-    keys = score_keys(table.document)
-    for record in study.seeds:
-        params: dict[str, object] = {"seed": record.seed, "model": study.design.model.name, "corpus": study.corpus.name}
-        if study.corpus.candidates:
-            params["candidate"] = record.contrast
-        scores = {keys[title]: score for title, score in record.scores.items()}
-        title = f"{name} {params.get('candidate', '')}".strip()
-        parent.log_child(f"{title} seed {record.seed}", "seed", params, {**record.curves, **record.metrics, **scores})
-    return {keys[title]: score for title, score in zip(table.document, table.score, strict=True)}
+    keys = score_keys(member.document.title for member in sorted(corpus.members, key=lambda m: m.role != "questioned"))
+    return {keys[title]: score for title, score in scores.items()}
 
 
 def _register(parent: "Run", study: "Study", results: "Results", config: TrainConfig) -> str:

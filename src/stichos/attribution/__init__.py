@@ -1,1 +1,0 @@
-"""Segments, splits, the seed ensemble and verdicts."""

@@ -1,0 +1,1 @@
+"""Distances, trees and maps of whole texts."""

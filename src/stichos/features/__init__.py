@@ -1,0 +1,1 @@
+"""Documents to segments, counts and word vectors."""

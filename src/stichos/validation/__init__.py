@@ -1,0 +1,1 @@
+"""Folds and seeds, which give the table of held-out scores."""

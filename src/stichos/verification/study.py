@@ -1,0 +1,160 @@
+"""Run a study, from a corpus to verdicts. `run_study` reads from top to bottom."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from stichos.corpus.load import Corpus, Member
+from stichos.features.embedding.learning import Embedding, learn_embedding
+from stichos.features.inputs import Inputs
+from stichos.features.segmentation import Segmentation, function_words, segment
+from stichos.models.interface import build_model
+from stichos.parallel import Compute
+from stichos.progress import SILENT, Progress
+from stichos.validation.contrasts import contrasts
+from stichos.validation.folds import make_fold
+from stichos.validation.overlap import passage_table, shared_passages
+from stichos.validation.scores import (
+    DocumentScores,
+    held_out_scores,
+    heldout_accuracy,
+    mean_margins,
+    questioned_scores,
+)
+from stichos.validation.seeds import SeedResult, StudyInputs, fit_seeds
+from stichos.validation.settings import Design
+from stichos.verification.attribution import Attribution, attribute, confusion_matrix, control_record
+from stichos.verification.controls import collect_controls
+from stichos.verification.ensemble import Classifier, Ensemble, Seed, model_inputs
+from stichos.verification.evidence import word_weights
+from stichos.verification.known_texts import KnownTexts
+
+
+@dataclass(frozen=True)
+class SeedReport:
+    candidate: str
+    seed: int
+    curves: dict[str, list[float]]
+    metrics: dict[str, float]
+    scores: dict[str, float]  # of the documents that it scored, by title
+
+
+@dataclass(frozen=True)
+class Study:
+    corpus: Corpus
+    design: Design
+    scores: pd.DataFrame  # see validation/scores.py
+    attribution: Attribution
+    ensemble: Ensemble[Any]
+    shared_passages: pd.DataFrame
+    confusion: pd.DataFrame | None  # among candidates
+    metrics: dict[str, float | None]
+    cache_entries: list[Path]  # the finished seeds, to be discarded once the result is stored
+
+
+def run_study(
+    corpus: Corpus,
+    design: Design,
+    compute: Compute,
+    progress: Progress = SILENT,
+    on_seed: Callable[[SeedReport], None] | None = None,
+) -> Study:
+    # 1. Segments.
+    members = training_order(corpus.members)
+    known = [member.document for member in members if member.role != "questioned"]
+    texts = segment([member.document for member in members], design.model)
+    known_texts, first_questioned = KnownTexts.of(known), texts.starts[len(known)]
+
+    # 2. Folds: what each seed holds out, for the author or for each candidate.
+    progress.stage("Looking for shared passages")
+    passages = shared_passages(known)
+    sides = contrasts(members, corpus.candidates, texts, passages)
+    folds = [make_fold(contrast, texts, passages, design, seed) for contrast in sides for seed in design.seed_numbers]
+    may_score = {}
+    for contrast in sides:
+        held_out = [fold.held_out_documents for fold in folds if fold.contrast is contrast]
+        may_score[contrast.name] = known_texts.may_score(texts, range(len(known), len(members)), held_out)
+
+    # 3. Training, which gives the table of scores.
+    embedding, inputs = _inputs(texts, first_questioned, corpus, design, compute, progress)
+    finished = {}
+    with closing(fit_seeds(build_model(design.model, compute), inputs, folds, progress)) as results:
+        for result in results:
+            fold, name, seed = result.fold, result.fold.contrast.name, result.fold.split.seed
+            rows = np.flatnonzero(may_score[name][seed - design.seed, first_questioned:])
+            asked = questioned_scores(
+                texts, name, seed, fold.number, first_questioned + rows, result.questioned_margins[rows]
+            )
+            part = pd.concat([held_out_scores(texts, fold, result.saved.held_out_margins), asked])
+            finished[name, seed] = result, part
+            if on_seed:
+                on_seed(_seed_report(result, part, texts))
+    seeds, parts = zip(*(finished[key] for key in sorted(finished)), strict=True)
+    table = pd.concat(parts, ignore_index=True)
+
+    # 4. Judging, which reads that table. Questioned documents are shown first, and all in the user's order.
+    progress.stage("Weighing the evidence")
+    scores = DocumentScores(table, texts)
+    controls = collect_controls(sides, texts, scores)
+    # Without held-out rows, only the questioned ones show what the model responds to.
+    telling = table[table.held_out] if design.protocol == "controlled" else table
+    weights = {name: word_weights(texts, *mean_margins(telling[telling.candidate == name], texts)) for name in controls}
+    listed = {id(member): place for place, member in enumerate(corpus.members)}
+    shown = sorted(range(len(members)), key=lambda i: (i < len(known), listed[id(members[i])]))
+    judged = {i: members[i] for i in shown if i >= len(known) or design.protocol == "controlled"}
+    attribution = attribute(judged, texts, scores, controls, weights, known_texts, design)
+
+    # 5. What is kept.
+    classifiers = [Classifier(name, list(_seeds(name, seeds)), controls[name], weights[name]) for name in controls]
+    ensemble = Ensemble(
+        corpus.name, corpus.author, design, corpus.language, embedding, classifiers, attribution.boundary, known_texts
+    )
+    metrics = {"heldout_accuracy": heldout_accuracy(table), **control_record(attribution.table)}
+    if curves := [own for seed in seeds if (own := seed.saved.fit.curves.get("validation_accuracy"))]:
+        metrics["validation_accuracy"] = float(np.mean([curve[-1] for curve in curves]))
+    if inputs.known.vectors:
+        metrics["embedding_coverage"] = inputs.known.vectors.coverage
+    confusion = confusion_matrix(attribution.table, corpus.candidates) if corpus.candidates else None
+    shared, entries = passage_table(corpus.documents), [seed.cache_entry for seed in seeds]
+    return Study(corpus, design, table, attribution, ensemble, shared, confusion, metrics, entries)
+
+
+def training_order(members: Sequence[Member]) -> list[Member]:
+    """Known texts first, in an order that their words decide and the user's listing does not."""
+    return sorted(members, key=lambda member: (member.role == "questioned", member.document.words_fingerprint))
+
+
+def _inputs(
+    texts: Segmentation, first_questioned: int, corpus: Corpus, design: Design, compute: Compute, progress: Progress
+) -> tuple[Embedding | None, StudyInputs]:
+    rows = np.arange(len(texts.segments))
+    known, embedding = Inputs(texts.segments.select(rows[:first_questioned])), None
+    if design.model.reads_vectors:
+        # The paper's vectors know every text, so under its protocol ours are trained on the questioned ones too.
+        from_all = design.protocol == "paper" and design.embedding.kind != "contextual"
+        source = texts.segments.select(rows) if from_all else known.segments
+        unmasked = function_words(texts, rows[:first_questioned])
+        embedding, vectors = learn_embedding(design.embedding, source, unmasked, corpus.language, compute, progress)
+        known = replace(known, vectors=embedding.vectors(known.segments, compute, progress) if from_all else vectors)
+    questioned = model_inputs(texts.segments.select(rows[first_questioned:]), embedding, compute, progress)
+    return embedding, StudyInputs(known, questioned)
+
+
+def _seeds(candidate: str, results: Sequence[SeedResult]) -> Iterator[Seed[Any]]:
+    for result in results:
+        if (fold := result.fold).contrast.name == candidate:
+            yield Seed(fold.split.seed, fold.number, result.saved.fit.weights, fold.unmasked, fold.held_out_documents)
+
+
+def _seed_report(result: SeedResult, table: pd.DataFrame, texts: Segmentation) -> SeedReport:
+    metrics = {"seconds": result.saved.seconds}
+    if (accuracy := heldout_accuracy(table)) is not None:
+        metrics["heldout_accuracy"] = accuracy
+    by_document = table.groupby(["document", "chunk"]).score.mean().groupby("document").mean()
+    scores = {texts.documents[index].title: float(score) for index, score in by_document.items()}
+    return SeedReport(result.fold.contrast.name, result.fold.split.seed, result.saved.fit.curves, metrics, scores)
