@@ -11,7 +11,7 @@ from stichos.features.embedding.learning import learn_embedding
 from stichos.features.segmentation import segment
 from stichos.features.segments import Segments
 from stichos.progress import SILENT
-from stichos.validation.contrasts import contrasts
+from stichos.validation.contrasts import make_contrasts
 from stichos.validation.folds import make_fold
 from stichos.verification.study import training_order
 from stichos.workflows import partition, train
@@ -25,7 +25,10 @@ def network(bench):
     texts = segment([member.document for member in training_order(corpus.members)], config.model)
     segments = texts.segments.select(np.arange(len(texts.segments)))
     _, vectors = learn_embedding(config.embedding, segments, None, config.language, config.compute, SILENT)
-    [contrast], seeds = contrasts(training_order(corpus.members), [], texts, []), 3 if bench.quick else config.seeds
+    [contrast], seeds = (
+        make_contrasts(training_order(corpus.members), [], texts, []),
+        3 if bench.quick else config.seeds,
+    )
     data = {"table": (vectors.table - vectors.mean) * vectors.scale, "rows": vectors.rows, "seeds": seeds}
     labels = contrast.sides[texts.owners]
     for seed in range(seeds):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support import NARRATIVES, PAUL, book, books, config, greek_corpus
 
 from stichos.features.segmentation import segment
-from stichos.validation.contrasts import contrasts
+from stichos.validation.contrasts import make_contrasts
 from stichos.validation.folds import make_fold
 from stichos.validation.overlap import shared_passages
 from stichos.validation.scores import Scores, summarise
@@ -43,7 +43,7 @@ def test_no_other_split_is_better(scores):
 def folds_of(corpus, *overrides):
     design = config("model=conv_bilstm", *overrides).design
     texts, passages = segment(corpus.documents, design.model), shared_passages(corpus.documents)
-    [contrast] = contrasts(corpus.members, [], texts, passages)
+    [contrast] = make_contrasts(corpus.members, [], texts, passages)
     return texts, [make_fold(contrast, texts, passages, design, seed) for seed in design.seed_numbers]
 
 

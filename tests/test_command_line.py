@@ -135,6 +135,9 @@ def test_a_newer_format_and_a_pickle_are_refused(project, tmp_path, monkeypatch)
         storage.save(tmp_path / "newer.npz", {})
     with pytest.raises(StichosError, match="newer Stichos"):
         score_texts(str(tmp_path / "newer.npz"), ["λόγος"])
+    storage.save(tmp_path / "toy.npz", {"design": {"model": {"kind": "toy", "size": np.float32(1)}}})
+    with pytest.raises(StichosError, match="no model of the kind 'toy'"):
+        score_texts(str(tmp_path / "toy.npz"), ["λόγος"])
     np.savez(tmp_path / "pickled.npz", outline=np.array([print], object))
     with pytest.raises(StichosError, match="not a Stichos model"):
         score_texts(str(tmp_path / "pickled.npz"), ["λόγος"])

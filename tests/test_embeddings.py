@@ -58,6 +58,7 @@ def test_static_vectors_are_found_under_their_normalised_spelling(tmp_path, name
     np.testing.assert_allclose(vectors(inputs), [model.wv["Λόγος"], [0] * 4], atol=1e-3)
     assert inputs.coverage == 0.5
     assert state.vectors(segments_of(["θεος"], 1), Compute(), SILENT).coverage == 1
+    assert state.vectors(segments_of(["φως"], 1), Compute(), SILENT).coverage == 0  # only known texts are refused
     with pytest.raises(StichosError, match="knows only 0%"):
         learnt(segments_of(["φως", "ζωη"], 2), *settings)
 

@@ -24,7 +24,7 @@ from stichos.models.interface import balanced_accuracy, build_model
 from stichos.parallel import Compute
 from stichos.report.study import stylo_table
 from stichos.settings import CONF
-from stichos.validation.contrasts import contrasts
+from stichos.validation.contrasts import make_contrasts
 from stichos.validation.folds import make_fold
 from stichos.verification.ensemble import load_ensemble
 from stichos.verification.study import run_study
@@ -50,7 +50,7 @@ def study_of(corpus, *overrides, compute=ONE, on_seed=None):
 
 def first_fold(corpus, design, texts=None):
     texts = texts or segment(corpus.documents, design.model)
-    return make_fold(contrasts(corpus.members, [], texts, [])[0], texts, [], design, 0)
+    return make_fold(make_contrasts(corpus.members, [], texts, [])[0], texts, [], design, 0)
 
 
 def with_random_vectors(segments):
@@ -131,7 +131,7 @@ def test_the_networks_options_train(corpus):
 
 
 def test_after_early_stopping_the_validation_accuracy_is_that_of_the_weights_kept(corpus):
-    stopping = ["model.validation_split=0.3", "model.patience=3", "model.epochs=60", "model.learning_rate=0.02"]
+    stopping = ["model.validation_split=0.3", "model.patience=3", "model.epochs=60", "model.learning_rate=0.003"]
     design = config("model=conv_bilstm", "model.filters=8", *stopping).design
     model, split = build_model(design.model, Compute(precision="float32")), first_fold(corpus, design).split
     inputs = with_random_vectors(segment(corpus.documents, design.model).segments)

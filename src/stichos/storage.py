@@ -99,7 +99,9 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _fields(item: Any) -> Json:
+def _fields(item: Any) -> object:
+    if isinstance(item, np.generic):
+        return item.item()
     if isinstance(item, BaseModel):
         return item.model_dump()
     return {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}

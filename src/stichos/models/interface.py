@@ -8,8 +8,9 @@ from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
 
+from stichos.errors import StichosError
 from stichos.features.inputs import Inputs
-from stichos.models.settings import CommonSettings, ModelSettings
+from stichos.models.settings import MODEL_KINDS, CommonSettings, ModelSettings
 from stichos.parallel import Compute
 
 SettingsType = TypeVar("SettingsType", bound=CommonSettings)
@@ -65,6 +66,8 @@ class Model(ABC, Generic[SettingsType, Weights]):
 
 def model_class(kind: str) -> type[Model]:
     """The model in the module that a `kind` names."""
+    if kind not in MODEL_KINDS:
+        raise StichosError(f"This Stichos has no model of the kind '{kind}'. Use the one that trained the model.")
     return importlib.import_module(f"stichos.models.{kind}").MODEL
 
 

@@ -1,6 +1,6 @@
 """The settings of each kind of model. Their values are in conf/model."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
@@ -83,3 +83,4 @@ ModelSettings = Annotated[
     HybridSettings | ConvBiLstmSettings | LinearSettings | DeltaSettings | ImpostersSettings,
     Field(discriminator="kind"),
 ]
+MODEL_KINDS = [get_args(option.__annotations__["kind"])[0] for option in get_args(get_args(ModelSettings)[0])]

@@ -78,7 +78,8 @@ def control_findings(attribution: Attribution, summary: Json, author: str) -> li
     if not any(known.controls for known in by_candidate.values()):
         return [
             "No known document was held out, so nothing shows how often this method is wrong on these texts, and "
-            "there are no verdicts. The clusters are the paper's split, which always finds two groups."
+            "there are no verdicts."
+            + ("" if attribution.candidates else " The clusters are the paper's split, which always finds two groups.")
         ]
     findings = []
     if "controls" in summary:

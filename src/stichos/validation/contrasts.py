@@ -26,7 +26,7 @@ class Contrast:
     one_source: list[bool]  # of each side: its documents are all parts of one work, or all by one outsider
 
 
-def contrasts(
+def make_contrasts(
     members: Sequence[Member], candidates: Sequence[str], texts: Segmentation, passages: Sequence[Passage]
 ) -> list[Contrast]:
     editions = _editions(members, passages)

@@ -84,7 +84,7 @@ def _sharing_a_passage(texts: Segmentation, passages: Sequence[Passage], held_ou
     """The rows that share a passage with a held-out row. Learning them would give its answer away."""
     sharing = np.zeros(len(held_out), bool)
     for passage in passages:
-        rows = [texts.rows_of_words(side.document, side.start, side.stop) for side in passage]
+        rows = [texts.rows_of_words(span.document, span.start, span.stop) for span in passage]
         for here, there in (rows, rows[::-1]):
             if len(here) and len(there):
                 # A passage may be a whole book, of which only a block is held out: match its rows in proportion.

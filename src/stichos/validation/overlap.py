@@ -22,13 +22,13 @@ _NEAR = 20
 
 
 @dataclass(frozen=True)
-class Side:
+class Span:
     document: int
     start: int
     stop: int
 
 
-Passage = tuple[Side, Side]
+Passage = tuple[Span, Span]
 
 
 def run_codes(document: Document) -> np.ndarray:
@@ -62,7 +62,7 @@ def shared_passages(documents: Sequence[Document]) -> list[Passage]:
         if min(len(np.unique(left[members])), len(np.unique(right[members]))) >= MIN_MATCHES:
             first, second = int(left_owner[members[0]]), int(right_owner[members[0]])
             passages.append(
-                (_side(first, left[members] - starts[first]), _side(second, right[members] - starts[second]))
+                (_span(first, left[members] - starts[first]), _span(second, right[members] - starts[second]))
             )
     return sorted(passages, key=lambda pair: pair[0].start - pair[0].stop)
 
@@ -71,17 +71,17 @@ def passage_table(documents: Sequence[Document]) -> pd.DataFrame:
     rows = []
     for pair in shared_passages(documents):
         row: list[str | int] = []
-        for side in pair:
-            document = documents[side.document]
-            row += [document.title, document.ref_of("word", side.start), document.ref_of("word", side.stop - 1)]
+        for span in pair:
+            document = documents[span.document]
+            row += [document.title, document.ref_of("word", span.start), document.ref_of("word", span.stop - 1)]
         opening = documents[pair[0].document].excerpt("word", pair[0].start, pair[0].start + 12)
         rows.append([*row, pair[0].stop - pair[0].start, opening])
     columns = ["document", "first_ref", "last_ref", "also_in", "also_first_ref", "also_last_ref", "words", "opening"]
     return pd.DataFrame(rows, columns=columns)
 
 
-def _side(document: int, places: np.ndarray) -> Side:
-    return Side(document, int(places.min()), int(places.max()) + RUN)
+def _span(document: int, places: np.ndarray) -> Span:
+    return Span(document, int(places.min()), int(places.max()) + RUN)
 
 
 def _matching_runs(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -70,9 +70,10 @@ def summarise(
         return Scores(votes.sum(0) / seen.sum(0), by_seed, margins)
 
 
-def questioned_scores(
+def score_table(
     texts: Segmentation, candidate: str, seed: int, fold: int, rows: np.ndarray, margins: np.ndarray
 ) -> pd.DataFrame:
+    """One seed's part of the table, for rows that are questioned."""
     documents = texts.owners[rows]
     return pd.DataFrame(
         {
@@ -94,7 +95,7 @@ def questioned_scores(
 def held_out_scores(texts: Segmentation, fold: Fold, margins: np.ndarray) -> pd.DataFrame:
     contrast, documents = fold.contrast, texts.owners[fold.held_out]
     read = np.setdiff1d(fold.split.documents, fold.held_out_documents)
-    return questioned_scores(texts, contrast.name, fold.split.seed, fold.number, fold.held_out, margins).assign(
+    return score_table(texts, contrast.name, fold.split.seed, fold.number, fold.held_out, margins).assign(
         held_out=True,
         side=contrast.sides[documents].astype(np.int8),
         stranger=~np.isin(contrast.groups, contrast.groups[read])[documents],

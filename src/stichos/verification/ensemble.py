@@ -19,7 +19,7 @@ from stichos.models.interface import Weights, build_model, model_class
 from stichos.parallel import Compute
 from stichos.progress import SILENT, Progress
 from stichos.text.language import Language
-from stichos.validation.scores import DocumentScores, questioned_scores
+from stichos.validation.scores import DocumentScores, score_table
 from stichos.validation.seeds import predict_all
 from stichos.validation.settings import Design
 from stichos.verification.attribution import Attribution, attribute
@@ -29,8 +29,8 @@ from stichos.verification.migration import from_format_1
 
 
 @dataclass(frozen=True)
-class Seed(Generic[Weights]):
-    number: int
+class TrainedSeed(Generic[Weights]):
+    seed: int
     fold: int
     weights: Weights
     unmasked: list[str] | None
@@ -42,7 +42,7 @@ class Classifier(Generic[Weights]):
     """One author or candidate against the rest."""
 
     candidate: str
-    seeds: list[Seed[Weights]]
+    seeds: list[TrainedSeed[Weights]]
     controls: Controls
     word_weights: dict[str, float]
 
@@ -68,7 +68,7 @@ class Ensemble(Generic[Weights]):
             may_score = self.known_texts.may_score(texts, range(len(documents)), held_out)
             for seed, rows in zip(classifier.seeds, map(np.flatnonzero, may_score), strict=True):
                 margins = predict_all(model, seed.weights, inputs, seed.unmasked)[rows]
-                parts.append(questioned_scores(texts, classifier.candidate, seed.number, seed.fold, rows, margins))
+                parts.append(score_table(texts, classifier.candidate, seed.seed, seed.fold, rows, margins))
                 progress.advance()
         return attribute(
             {index: Member(document, "questioned") for index, document in enumerate(documents)},
@@ -93,5 +93,5 @@ def model_inputs(
 
 def load_ensemble(path: Path) -> Ensemble[Any]:
     version, plain = storage.load_plain(path)
-    weights = model_class(storage.typed(plain["design"], Design).model.kind).weights_type
+    weights = model_class(plain["design"]["model"]["kind"]).weights_type
     return storage.typed(from_format_1(plain) if version == 1 else plain, Ensemble[weights])  # type: ignore[valid-type]

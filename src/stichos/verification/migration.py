@@ -15,7 +15,7 @@ def from_format_1(old: Json) -> Json:
         {
             "candidate": verifier["name"],
             "seeds": [
-                {"number": design["seed"] + turn, "fold": turn % design["folds"], "unmasked": old["unmasked"]}
+                {"seed": design["seed"] + turn, "fold": turn % design["folds"], "unmasked": old["unmasked"]}
                 | {"weights": _weights(design["model"]["kind"], weights, features), "held_out_documents": []}
                 for turn, weights in enumerate(verifier["weights"])
             ],
@@ -58,5 +58,4 @@ def _weights(kind: str, weights: Json, features: Json) -> Json:
 def _embedding(old: Json) -> Json:
     if (state := old["embedding"]) is None:
         return {}
-    name, encoder = old["design"]["embedding"]["name"], state | {"precision": "auto"}
-    return {"embedding": state | {"name": name, "encoder": encoder, "unmasked": old["unmasked"]}}
+    return {"embedding": state | {"encoder": state | {"precision": "auto"}, "unmasked": old["unmasked"]}}

@@ -16,7 +16,7 @@ from stichos.features.segmentation import Segmentation, function_words, segment
 from stichos.models.interface import build_model
 from stichos.parallel import Compute
 from stichos.progress import SILENT, Progress
-from stichos.validation.contrasts import contrasts
+from stichos.validation.contrasts import make_contrasts
 from stichos.validation.folds import make_fold
 from stichos.validation.overlap import passage_table, shared_passages
 from stichos.validation.scores import (
@@ -24,13 +24,13 @@ from stichos.validation.scores import (
     held_out_scores,
     heldout_accuracy,
     mean_margins,
-    questioned_scores,
+    score_table,
 )
 from stichos.validation.seeds import SeedResult, StudyInputs, fit_seeds
 from stichos.validation.settings import Design
 from stichos.verification.attribution import Attribution, attribute, confusion_matrix, control_record
 from stichos.verification.controls import collect_controls
-from stichos.verification.ensemble import Classifier, Ensemble, Seed, model_inputs
+from stichos.verification.ensemble import Classifier, Ensemble, TrainedSeed, model_inputs
 from stichos.verification.evidence import word_weights
 from stichos.verification.known_texts import KnownTexts
 
@@ -73,10 +73,12 @@ def run_study(
     # 2. Folds: what each seed holds out, for the author or for each candidate.
     progress.stage("Looking for shared passages")
     passages = shared_passages(known)
-    sides = contrasts(members, corpus.candidates, texts, passages)
-    folds = [make_fold(contrast, texts, passages, design, seed) for contrast in sides for seed in design.seed_numbers]
+    contrasts = make_contrasts(members, corpus.candidates, texts, passages)
+    folds = [
+        make_fold(contrast, texts, passages, design, seed) for contrast in contrasts for seed in design.seed_numbers
+    ]
     may_score = {}
-    for contrast in sides:
+    for contrast in contrasts:
         held_out = [fold.held_out_documents for fold in folds if fold.contrast is contrast]
         may_score[contrast.name] = known_texts.may_score(texts, range(len(known), len(members)), held_out)
 
@@ -87,7 +89,7 @@ def run_study(
         for result in results:
             fold, name, seed = result.fold, result.fold.contrast.name, result.fold.split.seed
             rows = np.flatnonzero(may_score[name][seed - design.seed, first_questioned:])
-            asked = questioned_scores(
+            asked = score_table(
                 texts, name, seed, fold.number, first_questioned + rows, result.questioned_margins[rows]
             )
             part = pd.concat([held_out_scores(texts, fold, result.saved.held_out_margins), asked])
@@ -100,7 +102,7 @@ def run_study(
     # 4. Judging, which reads that table. Questioned documents are shown first, and all in the user's order.
     progress.stage("Weighing the evidence")
     scores = DocumentScores(table, texts)
-    controls = collect_controls(sides, texts, scores)
+    controls = collect_controls(contrasts, texts, scores)
     # Without held-out rows, only the questioned ones show what the model responds to.
     telling = table[table.held_out] if design.protocol == "controlled" else table
     weights = {name: word_weights(texts, *mean_margins(telling[telling.candidate == name], texts)) for name in controls}
@@ -145,10 +147,12 @@ def _inputs(
     return embedding, StudyInputs(known, questioned)
 
 
-def _seeds(candidate: str, results: Sequence[SeedResult]) -> Iterator[Seed[Any]]:
+def _seeds(candidate: str, results: Sequence[SeedResult]) -> Iterator[TrainedSeed[Any]]:
     for result in results:
         if (fold := result.fold).contrast.name == candidate:
-            yield Seed(fold.split.seed, fold.number, result.saved.fit.weights, fold.unmasked, fold.held_out_documents)
+            yield TrainedSeed(
+                fold.split.seed, fold.number, result.saved.fit.weights, fold.unmasked, fold.held_out_documents
+            )
 
 
 def _seed_report(result: SeedResult, table: pd.DataFrame, texts: Segmentation) -> SeedReport:

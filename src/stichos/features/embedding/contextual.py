@@ -15,7 +15,7 @@ import numpy as np
 from stichos import cache
 from stichos.errors import StichosError, import_extra
 from stichos.features.embedding.settings import ContextualSettings
-from stichos.features.embedding.vectors import MIN_COVERAGE, Lookup
+from stichos.features.embedding.vectors import Lookup
 from stichos.features.segments import Segments
 from stichos.parallel import Compute, Precision
 from stichos.progress import Progress
@@ -39,18 +39,21 @@ class Transformer:
         # With Slurm, compute.device speaks of the nodes, and this runs where the command does.
         device = choose_device(compute.device if compute.engine == "local" or compute.device == "cpu" else "auto")
         bf16 = uses_bf16(self.precision if compute.precision == "auto" else compute.precision, device)
+        table = cache.cached_file(
+            self._entry(segments, device.type, bf16) / "contextual.npy",
+            lambda path: _write(path, self, segments, device.type, bf16, progress),
+        )
+        rows = np.arange(segments.tokens.size, dtype=np.int32).reshape(segments.tokens.shape)
+        return Lookup(str(table), rows, self.coverage(segments))
+
+    def coverage(self, segments: Segments) -> float:
+        return cache.cached(self._entry(segments) / "coverage.npz", float, lambda: _coverage(self, segments))
+
+    def _entry(self, segments: Segments, *hardware: object) -> Path:
         folder = Path(self.model)
         files = [file_digest(file) for file in sorted(folder.iterdir()) if file.is_file()] if folder.is_dir() else []
-        key = [self.model, self.revision, self.depth, files, segments.fingerprint, device.type, bf16]
-        home = cache.entry("vectors", *key, cache.code_version("features/embedding"))
-        coverage = cache.cached(home / "coverage.npz", float, lambda: _coverage(self, segments))
-        rows = np.arange(segments.tokens.size, dtype=np.int32).reshape(segments.tokens.shape)
-        if coverage < MIN_COVERAGE:  # about to be refused, so spare the work
-            return Lookup(np.zeros((0, 0)), rows, coverage)
-        table = cache.cached_file(
-            home / "contextual.npy", lambda path: _write(path, self, segments, device.type, bf16, progress)
-        )
-        return Lookup(str(table), rows, coverage)
+        key = [self.model, self.revision, self.depth, files, segments.fingerprint, *hardware]
+        return cache.entry("vectors", *key, cache.code_version("features/embedding"))
 
 
 def pin(settings: ContextualSettings, compute: Compute) -> Transformer:

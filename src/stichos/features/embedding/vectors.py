@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-MIN_COVERAGE = 0.1
-
 
 @dataclass(frozen=True)
 class Lookup:
