@@ -80,8 +80,10 @@ def _train(settings: TrainedSettings, segments: Segments, progress: Progress) ->
     epochs = min(settings.epochs, -(-settings.word_budget // segments.tokens.size))
     progress.stage("Learning word vectors (once for these texts)", epochs)
     words = [segments.vocabulary[token] for token in segments.tokens.ravel().tolist()]
+    # Shuffled, or the vectors drift towards whichever text happens to come last.
+    starts = np.random.default_rng(0).permutation(np.arange(0, len(words), _SENTENCE_WORDS))
     vectors = FastText(
-        [words[start : start + _SENTENCE_WORDS] for start in range(0, len(words), _SENTENCE_WORDS)],
+        [words[start : start + _SENTENCE_WORDS] for start in starts],
         sg=1,
         vector_size=settings.dimension,
         epochs=epochs,
