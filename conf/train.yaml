@@ -5,6 +5,7 @@ defaults:
   - language: generic
   - embedding: fasttext
   - model: hybrid
+  - library: built_in
   - corpus: paul
   - protocol: controlled
   - override hydra/job_logging: none
@@ -13,7 +14,7 @@ defaults:
 seeds: 20   # how many models to train
 seed: 0     # the first seed
 folds: 5    # each seed holds out one of so many folds of each side's known documents
-risk: 0.05  # a verdict rejects the other side at this level
+risk: 0.05  # about how many verdicts may be wrong; a verdict needs a likelihood ratio of 1 / (5 x risk)
 
 hydra:
   help:

@@ -15,7 +15,6 @@ from stichos.verification.clusters import two_means
 from stichos.verification.controls import Control, Controls
 from stichos.verification.evidence import change_points
 from stichos.verification.uncertainty import Scatter, pool_scatter
-from stichos.verification.verdict import TextChecks, verdict
 
 
 @pytest.mark.parametrize(
@@ -85,33 +84,16 @@ def test_two_editions_of_a_work_are_held_out_together():
     assert {tuple(np.isin([0, 3], texts.owners[one.held_out])) for one in folds} == {(True, True), (False, False)}
 
 
-def judge(own, others, share, chunks=50, whole=True):
-    shares = [(0, share) for share in own] + [(1, share) for share in others]
-    controls = [Control(f"book {n}", side, n, share, 0.001, whole) for n, (side, share) in enumerate(shares)]
-    scores = Scores(np.full(chunks, share), {0: share}, np.zeros(0))
-    return verdict(TextChecks(200), [Controls(controls, Scatter(2.5, [])).compare("author", scores)], 0.05)
-
-
-def test_verdicts():
-    clear = [0.05, 0.1, 0.15, 0.2], [0.7, 0.8, 0.85, 0.9]
-    assert [judge(*clear, share)[0] for share in (0.1, 0.45, 0.8)] == ["author", "undecided", "other"]
-    assert (judge(*clear, 0.7)[0], judge(*clear, 0.7, chunks=2)[0]) == ("other", "undecided")
-    assert judge([0.3, 0.5, 0.4], [0.45, 0.6, 0.35], 0.99)[0] == "undecided"
-    assert judge([0.02], [0.98], 0.02, whole=False)[0] == "undecided"
-    answer, reason = judge(clear[0], [0.11, *[0.9] * 9], 0.1)
-    assert (answer, "book 4" in reason) == ("undecided", True)
-
-
-@pytest.mark.parametrize("gap", [0, 0.2, 0.4])
-def test_an_authors_own_text_is_rarely_called_other(gap):
-    random = np.random.default_rng(0)
-    wrong = 0
+@pytest.mark.parametrize("gap", [0.3, 0.6])
+def test_p_author_is_rarely_small_for_the_authors_own_text(gap):
+    random, small = np.random.default_rng(0), []
     for _ in range(400):
-        own, others, [text] = (
-            np.sin(random.normal(mean, 0.12, n)) ** 2 for mean, n in ((0.6, 5), (0.6 + gap, 5), (0.6, 1))
-        )
-        wrong += judge(own, others, text)[0] == "other"
-    assert wrong / 400 <= 0.05
+        own, others, [text] = (np.sin(random.normal(m, 0.12, n)) ** 2 for m, n in ((0.6, 5), (0.6 + gap, 5), (0.6, 1)))
+        shares = [(0, share) for share in own] + [(1, share) for share in others]
+        controls = [Control(f"book {n}", side, n, share, 0.001, True) for n, (side, share) in enumerate(shares)]
+        scores = Scores(np.full(50, text), {0: text}, np.zeros(0))
+        small.append(Controls(controls, Scatter(2.5, [])).p_values(scores)[0] < 0.05)
+    assert 0.005 < np.mean(small) <= 0.06
 
 
 def test_intervals_cover_the_truth_when_neighbouring_chunks_are_alike():

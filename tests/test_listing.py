@@ -20,14 +20,14 @@ def surveyed(path, *overrides):
 
 def test_all_problems_are_reported_together(tmp_path):
     write_study(tmp_path)
-    shutil.rmtree(tmp_path / "other")
+    shutil.move(tmp_path / "other", tmp_path / "Outsiders")
     shutil.copy(tmp_path / "author/Romans.txt", tmp_path / "questioned/copy.txt")
     bad = {"binary.txt": b"\0\1\2\xff" * 50, "broken.xml": b"<TEI><p></TEI>", "english.txt": b"In the beginning"}
     for name, content in (bad | {".DS_Store": b"\0", "~$Romans.docx": b"\0"}).items():
         (tmp_path / "author" / name).write_bytes(content)
     problems = surveyed(tmp_path)[1]
     assert len(problems) == 5
-    for cause in ("'other' side has no documents", *bad, "copy.txt (questioned) has the same text"):
+    for cause in ("Outsiders is not read", *bad, "copy.txt (questioned) has the same text"):
         assert any(cause in problem for problem in problems), cause
 
 

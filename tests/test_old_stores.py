@@ -70,6 +70,7 @@ def test_a_model_keeps_its_scores(old, name):
     now = score_texts(f"models:/{name}/1", NEW, tracking__dir=folder / "mlruns").tables["attribution"]
     kept = [*now.filter(like="score"), "cluster", "p_author", "p_other", "in_training"]
     pd.testing.assert_frame_equal(now[kept], pd.DataFrame(answers[name])[kept], rtol=1e-9)
+    assert set(now.verdict) == {"undecided"} and now.reason.str.contains("stichos rerun").all()
     assert list(now.score.notna()) == [True, True, False]
 
 
@@ -78,6 +79,7 @@ def test_evaluate_and_rerun_work_on_it(old):
     stichos("evaluate", "model_uri=models:/study/1", "texts=study/questioned", "out=scored", cwd=folder)
     assert list(table(folder / "scored").score) == list(table(folder / "then").score[:2])
     assert "texts are unchanged" in stichos("rerun", summary(folder / "then")["run_id"], "out=now", cwd=folder)
+    assert table(folder / "now").log10_lr.notna().all()
     assert list(table(folder / "now").document) == list(table(folder / "then").document)
 
 

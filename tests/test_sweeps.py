@@ -63,7 +63,9 @@ def test_a_partition_logs_a_run_for_each_cell(tmp_path):
 
 def test_an_unused_embedding_is_flagged_and_a_refused_sweep_leaves_the_earlier_one(tmp_path):
     command = ["sweep", *write_study(tmp_path / "study"), *QUICK, "grid.embedding=[fasttext,mbert]", "out=o"]
-    assert "says nothing about embeddings" in stichos(*command, "tracking.enabled=false", cwd=tmp_path)
+    output = stichos(*command, "tracking.enabled=false", cwd=tmp_path)
+    assert "says nothing about embeddings" in output and "2 settings have one verifier" in output
+    assert summary(tmp_path / "o")["verdicts_agree"] is None
     before = table(tmp_path / "o", "comparison")
     (tmp_path / "study/questioned/Mark.txt").write_text(book("Mark", 900), "utf-8")
     assert "another run" in stichos(*command, "tracking.enabled=false", cwd=tmp_path, ok=False)

@@ -50,7 +50,9 @@ def pauline():
 def test_when_all_questioned_books_are_the_authors_none_is_called_other(pauline):
     table = pauline.tables["attribution"][:3]
     assert set(table.verdict) == {"author"}
-    assert set(verdicts(pauline, "control").values()) == {"author", "other"}
+    controls = verdicts(pauline, "control")
+    assert {controls[title] for title in PAUL} == {"author"}
+    assert {controls[title] for title in NARRATIVES} - {"undecided"} == {"other"}
 
 
 def test_short_texts_keep_their_rows(pauline):

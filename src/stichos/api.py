@@ -13,7 +13,15 @@ import pandas as pd
 
 from stichos.corpus.document import Document, Reading
 from stichos.corpus.labels import labels_in_order
-from stichos.corpus.load import Corpus, Member, documents_from_texts, require_layers, require_script, side_problems
+from stichos.corpus.load import (
+    Corpus,
+    Member,
+    documents_from_texts,
+    require_layers,
+    require_script,
+    side_problems,
+    with_library,
+)
 from stichos.errors import StichosError
 from stichos.models.settings import Distance
 from stichos.progress import SILENT
@@ -36,11 +44,13 @@ def run_study(
     track: bool = False,
     **settings: Any,
 ) -> "Results":
-    """Verify one author against `other`, or choose among `candidates`, which has each one's texts by name."""
+    """Verify one author against `other` and the library, or choose among `candidates`: each one's texts by name."""
     from stichos.workflows import train
 
-    if bool(candidates) == bool(len(author) or len(other)) or bool(len(author)) != bool(len(other)):
-        raise StichosError("Give texts as both author= and other=, or else as candidates=.")
+    if bool(candidates) == bool(len(author)) or (candidates and len(other)):
+        raise StichosError("Give texts as author=, with or without other=, or else as candidates=.")
+    if settings.get("library", "") is None:
+        settings["library"] = "none"
     group = {"corpus": "candidates" if candidates else "folder", "corpus__path": IN_MEMORY, "corpus__name": "study"}
     config = _compose("train", TrainConfig, track, group | settings)
     sides: list[tuple[str, str | None, Texts]] = [("author", None, author), ("other", None, other)]
@@ -50,9 +60,12 @@ def run_study(
         raise StichosError("Two texts have the same title. Give each its own.")
     documents = documents_from_texts([pair for _, _, pair in parts], config.language, config.model.layer)
     members = [Member(document, role, name) for document, (role, name, _) in zip(documents, parts, strict=True)]
-    if problems := side_problems(members, config.model.layer, config.model.sequence_length):
+    problems = side_problems(members, config.model.layer, config.model.sequence_length)
+    corpus = Corpus(str(config.corpus.name), config.language, members, config.corpus.author)
+    corpus = with_library(corpus, config.library, problems)
+    if problems:
         raise StichosError(*problems)
-    return train.run_on(Corpus(str(config.corpus.name), config.language, members, config.corpus.author), config, SILENT)
+    return train.run_on(corpus, config, SILENT)
 
 
 def score_texts(model_uri: str, texts: Texts, *, track: bool = False, **settings: Any) -> "Results":

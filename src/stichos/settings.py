@@ -10,6 +10,7 @@ Share = Annotated[float, Field(gt=0, lt=1)]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 
 _PACKAGE = Path(__file__).parent
+DATA = _PACKAGE / "data"
 # A wheel carries conf/ inside the package; a clone has it at the top.
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
 

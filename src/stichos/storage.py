@@ -52,7 +52,7 @@ def read_json(path: Path) -> Json:
     return _known_format(json.loads(path.read_bytes()), path)
 
 
-def save(path: Path, value: object) -> None:
+def save(path: Path, value: object, compress: bool = False) -> None:
     """Write dataclasses, settings and JSON values to an .npz file: arrays as they are, the rest as one JSON entry."""
     arrays: dict[str, Any] = {}
 
@@ -64,7 +64,8 @@ def save(path: Path, value: object) -> None:
 
     outline = json.dumps({"format_version": FORMAT_VERSION, "data": value}, default=set_aside)
     with replacing(path) as scratch:
-        np.savez(scratch, outline=np.frombuffer(outline.encode(), np.uint8), **arrays)
+        write = np.savez_compressed if compress else np.savez
+        write(scratch, outline=np.frombuffer(outline.encode(), np.uint8), **arrays)
 
 
 def load(path: Path, kind: type[Stored]) -> Stored:

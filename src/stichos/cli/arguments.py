@@ -9,6 +9,7 @@ from stichos.workflows.composing import literal
 
 # These take any text, so nothing in their values is syntax.
 _TEXT_KEYS = {"out", "texts", "model_uri", "tracking.dir", "tracking.experiment", "embedding.path", "embedding.model"}
+_TEXT_KEYS |= {"library.path"}
 _TEXT_KEYS |= {
     f"corpus.{key}" for key in ("path", "text", "labels", "train", "test", "name", "author", "range", "column")
 }

@@ -1,8 +1,10 @@
 """`stichos inspect`: what a study would read, before any training."""
 
+from collections import Counter
+
 from stichos.cli.terminal import TerminalProgress, print_table, say
 from stichos.corpus.document import FOREIGN, Document
-from stichos.errors import StichosError
+from stichos.errors import StichosError, some_of
 from stichos.workflows.config import TrainConfig
 from stichos.workflows.train import survey
 
@@ -31,6 +33,9 @@ def inspect(config: TrainConfig) -> None:
             say(f"{document.title} is too short to score: a segment needs {config.model.sequence_length} words.")
     if problems:
         raise StichosError(*problems)
+    if isinstance(corpus.library, list):
+        works = Counter(str(member.author) for member in corpus.library)
+        say(f"The library has: {some_of([f'{name} ({count})' for name, count in works.items()], 100)}.")
     shared = [name for name in corpus.documents[0].layers if all(name in other.layers for other in corpus.documents)]
     say(f"{len(corpus.members)} documents in {config.language.name}, layers {', '.join(shared)}. No problems found.")
 

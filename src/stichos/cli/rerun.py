@@ -9,7 +9,7 @@ from stichos.cli.terminal import say
 from stichos.errors import StichosError, some_of
 from stichos.storage import Json, read_json
 from stichos.tracking.settings import Tracking
-from stichos.workflows.config import IN_MEMORY
+from stichos.workflows.config import IN_MEMORY, LIBRARY
 from stichos.workflows.output import new_name
 
 
@@ -44,6 +44,8 @@ def _rerun(stored: Json, store: str, out: Path) -> None:
     if IN_MEMORY in paths:
         raise StichosError("That run was made in Python on texts in memory, which are not stored. Run its code again.")
     config |= {"out": str(out), "overwrite": False, "tracking": config["tracking"] | {"dir": store, "alias": None}}
+    if stored["kind"] == "train":
+        config.setdefault("library", {"name": "built_in"})  # format 1 had none
     # Relative paths are read from here if they are here, as in a moved project, or else from where the run was made.
     here = (paths and all(Path(path).exists() for path in paths)) or not Path(stored["folder"]).is_dir()
     with chdir(Path.cwd() if here else stored["folder"]):
@@ -51,7 +53,7 @@ def _rerun(stored: Json, store: str, out: Path) -> None:
     now = read_json(out / "config.json")
     fingerprints = now["fingerprints"]
     if stored["format_version"] == 1:  # which had only the digest of the words
-        fingerprints = {title: value.partition("-")[0] for title, value in fingerprints.items()}
+        fingerprints = {title: value.partition("-")[0] for title, value in fingerprints.items() if title != LIBRARY}
     changed = _differences(stored["fingerprints"], fingerprints)
     say(
         f"\nThese texts have changed since that run: {some_of(changed)}."

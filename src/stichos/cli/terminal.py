@@ -89,12 +89,12 @@ def show(results: "Results", out: Path, tracking: Tracking) -> None:
     say(f"\n{results.title}")
     tables = results.tables
     if "attribution" in tables:
-        _show_attribution(tables["attribution"])
+        _show_attribution(tables["attribution"], results.summary["protocol"] == "paper")
     if "settings" in tables:
         _show_frame(tables["settings"].drop(columns=["run_id", "error"], errors="ignore"))
     if "comparison" in tables:
         questioned = tables["comparison"][tables["comparison"].role == "questioned"]
-        _show_frame(questioned.drop(columns=["role", "clusters", "verdicts_agree"]))
+        _show_frame(questioned.drop(columns=["role", "clusters", "clusters_agree", "verdicts_agree"]))
     for finding in results.context.get("findings", []):
         say(finding)
     say(f"\nReport:  {out / 'report.html'}")
@@ -113,28 +113,23 @@ def ui_hint(tracking: Tracking) -> str:
     )
 
 
-def _show_attribution(table: "pd.DataFrame") -> None:
-    rows = list(table[table.role == "questioned"].itertuples())
-    print_table(
-        ["Document", "Words", "Score", "95% interval", "Cluster", "Verdict"],
-        [
-            (
-                r.document,
-                r.words,
-                r.score,
-                "" if math.isnan(r.score) else f"{r.score_low:.0f}-{r.score_high:.0f}",
-                r.cluster,
-                r.verdict,
-            )
-            for r in rows
-        ],
-    )
-    say("A score is the percentage of a text's segments classed as not the author's. It is not a probability.")
-    for reason in dict.fromkeys(row.reason for row in rows if row.verdict == "undecided"):
-        say(f"Undecided ({'; '.join(row.document for row in rows if row.reason == reason)}): {reason}")
-    for row in rows:
-        if row.outsiders_as_low and not all(name in row.reason for name in row.outsiders_as_low.split("; ")):
-            say(f"Known outsiders that score about as low as {row.document}, or lower: {row.outsiders_as_low}.")
+def _show_attribution(table: "pd.DataFrame", with_clusters: bool) -> None:
+    from stichos.report.results import ratio_in_words
+
+    asked = table[table.role == "questioned"]
+    columns = {"Document": asked.document, "Words": asked.words, "Verdict": asked.verdict}
+    columns |= {"Evidence": asked.log10_lr.map(ratio_in_words), "Nearest rival": asked.nearest_rival}
+    if scored := asked.score.notna().any():
+        intervals = ["" if math.isnan(r.score) else f"{r.score_low:.0f}-{r.score_high:.0f}" for r in asked.itertuples()]
+        columns |= {"Score": asked.score, "95% interval": intervals} | (
+            {"Cluster": asked.cluster} if with_clusters else {}
+        )
+    print_table(list(columns), zip(*columns.values(), strict=True))
+    say("Evidence is a likelihood ratio: how many times likelier the text's style is from the author, or from another.")
+    if scored:
+        say("A score is the percentage of a text's segments classed as not the author's. No verdict rests on it.")
+    for reason, titles in asked[asked.verdict == "undecided"].groupby("reason", sort=False).document:
+        say(f"Undecided ({'; '.join(titles)}): {reason}")
     say("")
 
 

@@ -1,6 +1,7 @@
 """Which files make a study: from its folders, or from a CSV or YAML list."""
 
 from collections import Counter
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,12 @@ from stichos.settings import explain_invalid
 from stichos.storage import as_unicode
 
 ROLES = {"verification": ("author", "other", "questioned"), "candidates": ("known", "questioned")}
+_OTHER_FOLDERS = ["other", "other authors", "outsiders", "impostors", "rivals", "not author"]
 _COLUMNS = {
     "path": ("path", "file", "filename"),
     "role": ("role",),
     "title": ("title",),
-    "author": ("author",),
+    "author": ("author", "writer"),
     "work": ("work",),
     "range": ("range", "verses", "passage", "lines"),
     "format": ("format",),
@@ -40,18 +42,43 @@ def list_entries(corpus: StudyCorpus, encodings: tuple[str, ...], problems: list
         )
     elif not entries:
         raise StichosError(f"Say where the texts are: corpus.path=FOLDER, which holds {'/, '.join(roles)}/.")
-    for role in roles[:-1]:
-        if not any(entry.role == role for entry in entries):
-            problems.append(
-                f"{corpus.path or corpus.name}: the '{role}' side has no documents. "
-                f"Put some in its {role}/ folder, or list some with the role '{role}'."
-            )
+    if not any(entry.role == roles[0] for entry in entries):
+        problems.append(
+            f"{corpus.path or corpus.name}: the '{roles[0]}' side has no documents. "
+            f"Put some in its {roles[0]}/ folder, or list some with the role '{roles[0]}'."
+        )
     problems += [
         f"{entry.path}: this kind of study has no role '{entry.role}'. Use one of: {', '.join(roles)}."
         for entry in entries
         if entry.role not in roles
     ]
     return with_titles([_with_author(entry) for entry in entries if entry.role in roles])
+
+
+def library_entries(path: Path, encodings: tuple[str, ...], problems: list[str]) -> list[Entry]:
+    """A work's author is given in the list, or is its subfolder, or else begins the name of its file."""
+    if not path.exists():
+        raise StichosError(f"{path}: there is no such folder or file. Check library.path.")
+    if path.is_dir():
+        folders = {file: file.relative_to(path).parts[:-1] for file in visible_files(path)}
+        entries = [
+            Entry(path=str(file), role="known", author=as_unicode(own[0]) if own else None)
+            for file, own in folders.items()
+        ]
+    else:
+        entries = _listed_entries(path, encodings, problems, role="known")
+    if not entries and not problems:
+        problems.append(f"{path}: the library has no texts. Check library.path, or use library=none.")
+    return with_titles(
+        [entry.model_copy(update={"author": entry.author or _author_in_name(entry)}) for entry in entries]
+    )
+
+
+def _author_in_name(entry: Entry) -> str:
+    """Austen_Pride.txt, Jane Austen - Emma.txt, or as in Tesserae and OpenITI, silius_italicus.punica.tess."""
+    name = _titles(entry.model_copy(update={"title": None, "range": None}))[0]
+    mark = next((mark for mark in (" - ", "." if entry.path.endswith(".tess") else "_", ".") if mark in name), "_")
+    return name.partition(mark)[0].strip() or name
 
 
 def questioned_entries(path: Path) -> list[Entry]:
@@ -108,20 +135,31 @@ def _folder_entries(folder: Path, roles: tuple[str, ...], problems: list[str]) -
     strays = [side.name for side in sides if side.name not in ("outputs", "mlruns")]
     if entries and strays and not any(entry.role == "questioned" for entry in entries):
         problems.append(f"{folder}: nothing is in questioned/, and {some_of(strays)} is not read. Rename the folder.")
+    # Outsiders are optional, so a misnamed folder of them would otherwise pass in silence.
+    meant = [name for name in strays if get_close_matches(name.lower(), _OTHER_FOLDERS, cutoff=0.65)]
+    if meant and "other" in roles and not any(entry.role == "other" for entry in entries):
+        problems.append(f"{folder}: {some_of(meant)} is not read. If it holds the outsiders, name it other/.")
     return entries
 
 
-def _listed_entries(path: Path, encodings: tuple[str, ...], problems: list[str]) -> list[Entry]:
+def _listed_entries(
+    path: Path, encodings: tuple[str, ...], problems: list[str], role: str | None = None
+) -> list[Entry]:
+    """`role` is that of every entry, whatever the list says."""
     try:
         is_yaml = path.suffix.lower() in (".yaml", ".yml")
-        records = _yaml_records(path, encodings) if is_yaml else _table_records(path, encodings)
+        records = (
+            _yaml_records(path, encodings)
+            if is_yaml
+            else _table_records(path, encodings, ["path"] if role else ["path", "role"])
+        )
     except StichosError as error:
         raise StichosError(f"{path}: {error}") from error
     entries = []
     for place, record in records:
         fields = {column_key(key): value for key, value in record.items() if value != ""}
         try:
-            entry = Entry.model_validate(fields | {"role": str(fields.get("role", "")).lower()})
+            entry = Entry.model_validate(fields | {"role": role or str(fields.get("role", "")).lower()})
         except ValidationError as error:
             problems += [f"{path}, {place}: {problem}" for problem in explain_invalid(error, fields)]
             continue
@@ -144,14 +182,15 @@ def _yaml_records(path: Path, encodings: tuple[str, ...]) -> list[tuple[str, dic
     return [(f"entry {position}", record) for position, record in enumerate(records, 1)]
 
 
-def _table_records(path: Path, encodings: tuple[str, ...]) -> list[tuple[str, dict[str, Any]]]:
+def _table_records(path: Path, encodings: tuple[str, ...], needed: list[str]) -> list[tuple[str, dict[str, Any]]]:
     rows = read_table(path, encodings)
     for position, (_, header) in enumerate(rows):
         columns = {key: index for key, names in _COLUMNS.items() if (index := find_column(header, *names)) is not None}
-        if {"path", "role"} <= columns.keys():
+        if set(needed) <= columns.keys():
             return [
                 (f"row {number}", {key: cells[index] for key, index in columns.items()})
                 for number, cells in rows[position + 1 :]
                 if cells != header
             ]
-    raise StichosError("it has no header row with the columns 'path' and 'role'. Add one.")
+    names = "column" + "s" * (len(needed) > 1) + " " + " and ".join(map(repr, needed))
+    raise StichosError(f"it has no header row with the {names}. Add one.")

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
+from typing import Literal
 
 from stichos import cache
 from stichos.corpus.books import CANON
 from stichos.corpus.document import FOREIGN, Document, join_documents
 from stichos.corpus.downloads import locate
 from stichos.corpus.files import MAX_FILE_BYTES, is_text_fabric, read_bytes, visible_files
-from stichos.corpus.listing import list_entries
+from stichos.corpus.listing import library_entries, list_entries
 from stichos.corpus.readers import NoTextError, read, read_text
 from stichos.corpus.references import ReferenceIndex
-from stichos.corpus.settings import Entry, Format, StudyCorpus
+from stichos.corpus.settings import Entry, Format, LibrarySettings, StudyCorpus
 from stichos.errors import StichosError
 from stichos.progress import SILENT, Progress
 from stichos.storage import as_unicode, file_digest
@@ -45,6 +46,7 @@ class Corpus:
     members: list[Member]
     author: str | None = None
     credits: tuple[str, ...] = ()
+    library: list[Member] | Literal["built_in"] | None = None
 
     @property
     def documents(self) -> list[Document]:
@@ -65,6 +67,13 @@ def survey_corpus(
     problems += side_problems(members, layer, segment_length)
     name = settings.name or Path(settings.path or "study").resolve().stem
     return Corpus(as_unicode(name), language, members, settings.author, settings.credits), problems
+
+
+def with_library(corpus: Corpus, settings: LibrarySettings, problems: list[str], progress: Progress = SILENT) -> Corpus:
+    if not settings.path:
+        return replace(corpus, library="built_in" if settings.name == "built_in" else None)
+    entries = library_entries(Path(settings.path).expanduser(), corpus.language.encodings, problems)
+    return replace(corpus, library=load_members(entries, corpus.language, "word", problems, progress))
 
 
 def load_members(

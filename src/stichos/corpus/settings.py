@@ -1,6 +1,8 @@
 """How a corpus is described."""
 
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from stichos.settings import Settings
 
@@ -27,6 +29,19 @@ class StudyCorpus(Settings):
     path: str | None = None
     documents: tuple[Entry, ...] = ()
     credits: tuple[str, ...] = ()
+
+
+class LibrarySettings(Settings):
+    """The built-in library of the language, or the folder or list at `path`."""
+
+    name: Literal["built_in", "none"]
+    path: str | None = None
+
+    @model_validator(mode="after")
+    def _not_both(self) -> Self:
+        if self.name == "none" and self.path:
+            raise ValueError("give library=none or library.path, not both")
+        return self
 
 
 class LabelledCorpus(Settings):

@@ -16,4 +16,13 @@ def comparison_results(
         tables["comparison"] = comparison
         scale = "Score: 0 = like the author, 100 = like the others"
         figures["comparison"] = heat_map(comparison.set_index("document")[names], "Setting", scale, numbers=True)
-    return Results("Comparison of settings", "comparison.html", summary, tables, figures, {"names": names})
+    findings = []
+    if len(names) > summary.get("verifiers", len(names)):
+        count = "one verifier" if summary["verifiers"] == 1 else f"only {summary['verifiers']} different verifiers"
+        findings.append(
+            f"These {len(names)} settings have {count}: a verdict does not depend on the segment model, so its "
+            "recurring is no confirmation. To test a verdict, change the library or the known texts."
+        )
+    return Results(
+        "Comparison of settings", "comparison.html", summary, tables, figures, {"names": names, "findings": findings}
+    )

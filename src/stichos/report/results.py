@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 import stichos
 from stichos.report.drawing import quietly
 from stichos.storage import Json, replacing, write_json, write_text
+from stichos.verification.calibration import rounded_ratio
 
 _PRINT_DPI = 200
 _RARE_SIGNS = regex.compile(r"[\u0591-\u05af\u2e00-\u2e0d]")
@@ -53,6 +54,7 @@ class Results:
         )
         pages.filters["number"] = lambda value, digits=0: "–" if pd.isna(value) else f"{value:,.{digits}f}"
         pages.filters["percent"] = lambda value, digits=0: "–" if pd.isna(value) else f"{value:.{digits}%}"
+        pages.filters["ratio"] = ratio_in_words
         images = {name: f"data:image/svg+xml;base64,{b64encode(svg).decode()}" for name, svg in self._svgs.items()}
         return pages.get_template(self.template).render(
             title=self.title,
@@ -79,6 +81,13 @@ class Results:
                 self.figures[name].savefig(scratch, dpi=_PRINT_DPI, pil_kwargs={"compress_level": 2})
         write_text(folder / "report.html", self.html())
         write_json(folder / "summary.json", self.summary)
+
+
+def ratio_in_words(log10_lr: float) -> str:
+    if pd.isna(log10_lr):
+        return "–"
+    ratio = rounded_ratio(log10_lr)
+    return "even" if ratio < 2 else f"{ratio:,.0f} {'for' if log10_lr > 0 else 'against'}"
 
 
 def _legible(value: object) -> object:

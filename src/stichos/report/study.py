@@ -8,22 +8,23 @@ from stichos.corpus.load import Corpus
 from stichos.explore.overview import RESAMPLES, Overview
 from stichos.report import overview_figures, study_figures
 from stichos.report.drawing import INK, PALETTE
+from stichos.report.findings import score_findings, verdict_findings
 from stichos.report.results import Results
-from stichos.storage import Json
-from stichos.validation.contrasts import AUTHOR, OTHER
+from stichos.report.verdict_figure import verdict_figure
+from stichos.storage import Json, digest
 from stichos.verification.attribution import Attribution
-from stichos.verification.controls import Controls
 from stichos.verification.ensemble import Ensemble
 from stichos.verification.study import Study
+from stichos.verification.verdict import threshold
 
-_MOST_DOCUMENT_FIGURES = 40
+_MOST_DOCUMENT_FIGURES, _MOST_CANDIDATES = 40, 12
 
 
 def study_results(study: Study, overview: Overview | None) -> Results:
     results = attribution_results(study.attribution, study.ensemble, dict(study.metrics))
     results.title = f"Authorship study: {study.corpus.name}"
     results.tables["shared_passages"] = study.shared_passages
-    results.context |= {"credits": study.corpus.credits, "corpus": study.corpus}
+    results.context |= {"credits": [*study.corpus.credits, *results.context["credits"]], "corpus": study.corpus}
     if study.confusion is not None:
         results.tables["confusion"] = study.confusion
     if overview:
@@ -38,14 +39,24 @@ def attribution_results(attribution: Attribution, ensemble: Ensemble, summary: J
     summary["embedding"] = design.embedding.name if design.model.reads_vectors else None
     if attribution.clusters:
         summary["centroids"] = [attribution.clusters.low, attribution.clusters.high]
-    figures = {}
+    figures, rivals = {}, {}
+    if verifier := ensemble.verifier:
+        summary["verifier"] = digest(verifier)  # the same for settings that differ only in their segment model
+        rivals["rivals"] = verifier.held_out_table()
+        asked = table[(table.role == "questioned") & table.own_range.notna()]
+        for number, (name, held_out) in enumerate(
+            list(rivals["rivals"].groupby("candidate", sort=False))[:_MOST_CANDIDATES], 1
+        ):
+            own, who = (asked[asked.likeliest == name], name) if attribution.candidates else (asked, author)
+            key = f"verdicts-{number}" if attribution.candidates else "verdicts"
+            figures[key] = verdict_figure(held_out, own, verifier.least_range(name), who)
     scored = table[table.score.notna()]
     if len(scored) and attribution.candidates:
         by_candidate = scored.set_index("document").filter(like="score: ").set_axis(attribution.candidates, axis=1)
         scale = "Score: 0 = like the candidate, 100 = like the others"
         figures["scores"] = study_figures.heat_map(by_candidate, "Candidate", scale, numbers=True)
     elif len(scored):
-        figures["scores"] = study_figures.scores_figure(attribution, author)
+        figures["scores"] = study_figures.scores_figure(attribution, author, design.protocol == "paper")
     if len(scored):
         figures["seeds"] = study_figures.seeds_figure(attribution, author)
     documents = []
@@ -59,62 +70,25 @@ def attribution_results(attribution: Attribution, ensemble: Ensemble, summary: J
             figures[f"along-{number}"] = study_figures.along_figure(chunks, sections, known, row.document)
         documents.append({"row": row, "figure": f"along-{number}", "sections": sections, "evidence": evidence})
     tables = {"attribution": table} | {name: getattr(attribution, name) for name in ("chunks", "sections", "evidence")}
+    tables |= rivals
+    findings = (
+        verdict_findings(ensemble.verifier, attribution, summary, author),
+        score_findings(attribution, summary, author),
+    )
     context = {
         "author": author,
         "design": design,
         "language": ensemble.language,
         "candidates": attribution.candidates,
         "documents": documents,
-        "findings": control_findings(attribution, summary, author),
-        "credits": (),
+        "findings": [*findings[0], *findings[1]],
+        "verdict_findings": findings[0],
+        "score_findings": findings[1],
+        "threshold": threshold(design.risk),
+        "credits": ensemble.verifier.library.credits if ensemble.verifier and ensemble.verifier.library else [],
         "corpus": None,
     }
     return Results(f"Texts scored by the model '{ensemble.name}'", "study.html", summary, tables, figures, context)
-
-
-def control_findings(attribution: Attribution, summary: Json, author: str) -> list[str]:
-    """How the known documents fared, in plain words."""
-    by_candidate = attribution.controls
-    if not any(known.controls for known in by_candidate.values()):
-        return [
-            "No known document was held out, so nothing shows how often this method is wrong on these texts, and "
-            "there are no verdicts."
-            + ("" if attribution.candidates else " The clusters are the paper's split, which always finds two groups.")
-        ]
-    findings = []
-    if "controls" in summary:
-        total, decided, wrong = summary["controls"], summary["controls_decided"], summary["controls_wrong"]
-        findings.append(
-            f"Of {total} known documents, each judged as if it were questioned, {decided - wrong} got the right "
-            f"verdict, {wrong} the wrong one, and {total - decided} none."
-        )
-        findings.append(
-            f"Their single segments were classed rightly {summary['heldout_accuracy']:.0%} of the time (chance is 50%)."
-        )
-    if not attribution.candidates:
-        findings += _ranges(by_candidate["author"], author)
-    for name, known in by_candidate.items():
-        if not known.separates:
-            who = name if attribution.candidates else author
-            findings.append(
-                f"The known texts of {who} were not reliably told from the others, so no verdict rests on them."
-            )
-    return findings
-
-
-def _ranges(known: Controls, author: str) -> list[str]:
-    sentences = []
-    for side, who in ((AUTHOR, author), (OTHER, "other people")):
-        if controls := sorted(known.side(side), key=lambda control: control.share):
-            low, high = (f"{100 * control.share:.0f} ({control.title})" for control in (controls[0], controls[-1]))
-            spread = f"from {low} to {high}" if len(controls) > 1 else low
-            caveat = ""
-            if not controls[0].whole:
-                caveat = " That is one book held out in blocks, which flatters the method."
-            elif known.has_one_source(side):
-                caveat = " They all come from one work or writer, so a text of another kind may score very differently."
-            sentences.append(f"Held-out texts by {who} scored {spread}.{caveat}")
-    return sentences
 
 
 def _add_overview(results: Results, corpus: Corpus, view: Overview) -> None:

@@ -26,8 +26,8 @@ from stichos.verification.controls import Controls
 _SCALE = LinearSegmentedColormap.from_list("scores", [BLUE, "#ddd8cc", ORANGE]).with_extremes(bad="white")
 
 
-def scores_figure(attribution: Attribution, author: str) -> Figure:
-    """Error bars with the centroids and the boundary, and the controls on the same axis."""
+def scores_figure(attribution: Attribution, author: str, with_clusters: bool) -> Figure:
+    """Error bars, with the controls on the same axis or with the paper's centroids and boundary."""
     table = attribution.table.dropna(subset="score")
     rows: list[tuple] = [
         (row.document, row.score, row.score_low, row.score_high, row.role, row.known) for row in table.itertuples()
@@ -46,10 +46,11 @@ def scores_figure(attribution: Attribution, author: str) -> Figure:
             axes.errorbar(
                 score, places, xerr=reach, fmt=marker, color=colour, ms=5, capsize=2, label=name, clip_on=False
             )
-    if attribution.clusters:
+    if with_clusters and attribution.clusters:
         for centroid, name in ((attribution.clusters.low, "Cluster centroids"), (attribution.clusters.high, "")):
             axes.axvline(centroid, color=GREEN, linestyle=":", label=name)
-    axes.axvline(attribution.boundary, color=RED, linestyle="--", linewidth=1, label="Cluster boundary")
+    if with_clusters:
+        axes.axvline(attribution.boundary, color=RED, linestyle="--", linewidth=1, label="Cluster boundary")
     label_rows(axes, [row[0] for row in rows])
     axes.set(xlim=(0, 100), xlabel=_axis_name(author))
     axes.grid(axis="y", color="#eeeeee")

@@ -20,6 +20,9 @@ OUTPUTS = {
     "verdict": "string",
     "reason": "string",
     "in_training": "boolean",
+    "log10_lr": "double",
+    "nearest_rival": "string",
+    "own_range": "double",
 }
 
 

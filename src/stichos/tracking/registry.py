@@ -94,9 +94,12 @@ def _resolve(store: Store, uri: str) -> tuple[str, str]:
 
 def _save_model(scratch: Path, ensemble: Ensemble, example: str) -> None:
     save(scratch / ENSEMBLE_FILE, ensemble)
-    # Stichos is not on a package index, so the model carries a copy for environments that lack it.
+    # Stichos is not on a package index, so the model carries a copy for environments that lack it. Its own library is
+    # in the ensemble, so the built-in ones stay behind.
     code = shutil.copytree(
-        Path(stichos.__file__).parent, scratch / "stichos", ignore=shutil.ignore_patterns("__pycache__", "conf")
+        Path(stichos.__file__).parent,
+        scratch / "stichos",
+        ignore=shutil.ignore_patterns("__pycache__", "conf", "*.npz"),
     )
     shutil.copytree(CONF, code / "conf")
     libraries = [regex.match(r"[\w.-]+", line)[0] for line in requires("stichos") or [] if "extra ==" not in line]
@@ -117,4 +120,5 @@ def _save_model(scratch: Path, ensemble: Ensemble, example: str) -> None:
     calibrations = {
         one.candidate: asdict(one.controls) | {"risk": ensemble.design.risk} for one in ensemble.classifiers
     }
-    write_json(scratch / "model" / "calibration.json", {"calibrations": calibrations})
+    scales = asdict(ensemble.verifier.calibration) if ensemble.verifier else None
+    write_json(scratch / "model" / "calibration.json", {"calibrations": calibrations, "verifier": scales})

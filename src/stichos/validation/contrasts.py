@@ -29,20 +29,20 @@ class Contrast:
 def make_contrasts(
     members: Sequence[Member], candidates: Sequence[str], texts: Segmentation, passages: Sequence[Passage]
 ) -> list[Contrast]:
-    editions = _editions(members, passages)
-    return [_contrast(name, members, texts, editions) for name in candidates or ["author"]]
+    pairs = editions(members, passages)
+    return [_contrast(name, members, texts, pairs) for name in candidates or ["author"]]
 
 
-def _contrast(name: str, members: Sequence[Member], texts: Segmentation, editions: list[tuple[int, int]]) -> Contrast:
+def _contrast(name: str, members: Sequence[Member], texts: Segmentation, pairs: list[tuple[int, int]]) -> Contrast:
     def side_of(member: Member) -> int:
         if member.role == "known":
             return AUTHOR if member.author == name else OTHER
         return {"author": AUTHOR, "other": OTHER}.get(member.role, QUESTIONED)
 
     sides = np.array([side_of(member) for member in members])
-    links = [(first, second) for first, second in editions if sides[first] == sides[second]]
+    links = [(first, second) for first, second in pairs if sides[first] == sides[second]]
     works = {(member.author, member.work): index for index, member in enumerate(members) if member.work}
-    books = _components(links + [(i, works[m.author, m.work]) for i, m in enumerate(members) if m.work], len(members))
+    books = components(links + [(i, works[m.author, m.work]) for i, m in enumerate(members) if m.work], len(members))
     one_source = []
     for side in (AUTHOR, OTHER):
         # A real outsider is someone whom the model has never read, and a real questioned text is another work.
@@ -55,12 +55,12 @@ def _contrast(name: str, members: Sequence[Member], texts: Segmentation, edition
         one_source.append(len(leaders) == 1)
         if len(leaders) > 1:
             links += [(index, leaders[source]) for index, source in sources.items()]
-    groups = _components(links, len(members))
+    groups = components(links, len(members))
     has_rivals = any(member.role == "known" for member in members)
     return Contrast(name, sides, groups, books if has_rivals else groups, one_source)
 
 
-def _components(links: list[tuple[int, int]], count: int) -> np.ndarray:
+def components(links: list[tuple[int, int]], count: int) -> np.ndarray:
     graph = sparse.coo_array((np.ones(len(links)), np.array(links, int).reshape(-1, 2).T), shape=(count, count))
     return connected_components(graph, directed=False)[1]
 
@@ -69,7 +69,7 @@ def groups_of_side(contrast: Contrast, texts: Segmentation, side: int) -> np.nda
     return np.unique(contrast.groups[(contrast.sides == side) & (np.diff(texts.starts) > 0)])
 
 
-def _editions(members: Sequence[Member], passages: Sequence[Passage]) -> list[tuple[int, int]]:
+def editions(members: Sequence[Member], passages: Sequence[Passage]) -> list[tuple[int, int]]:
     """Pairs of documents where more than half of one is in the other."""
     shared: Counter[tuple[int, int]] = Counter()
     for first, second in passages:

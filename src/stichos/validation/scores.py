@@ -13,6 +13,7 @@ It has a row for each segment and each seed that scored it. No seed scores a seg
     score      0 or 100, by that sign
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -100,6 +101,12 @@ def held_out_scores(texts: Segmentation, fold: Fold, margins: np.ndarray) -> pd.
         side=contrast.sides[documents].astype(np.int8),
         stranger=~np.isin(contrast.groups, contrast.groups[read])[documents],
     )
+
+
+def joined(parts: Sequence[pd.DataFrame], texts: Segmentation) -> pd.DataFrame:
+    """The whole table, which has its columns even if no seed was trained."""
+    nothing = np.zeros(0, int)
+    return pd.concat(parts or [score_table(texts, "", 0, 0, nothing, nothing)], ignore_index=True)
 
 
 def heldout_accuracy(table: pd.DataFrame) -> float | None:

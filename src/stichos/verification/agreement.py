@@ -5,7 +5,9 @@ from collections.abc import Mapping
 import pandas as pd
 
 
-def compare_settings(attributions: Mapping[str, pd.DataFrame]) -> tuple[pd.DataFrame | None, dict[str, int]]:
+def compare_settings(
+    attributions: Mapping[str, pd.DataFrame], verifiers: Mapping[str, object]
+) -> tuple[pd.DataFrame | None, dict[str, int | None]]:
     """From each setting's attribution table: documents by settings, and how many questioned ones agree."""
     rows = pd.concat(attributions, names=["setting"]).reset_index("setting") if attributions else pd.DataFrame()
     if not len(rows):
@@ -18,7 +20,16 @@ def compare_settings(attributions: Mapping[str, pd.DataFrame]) -> tuple[pd.DataF
     for column in ("verdict", "cluster"):
         comparison[f"{column}s"] = by_document[column].agg(lambda values: " / ".join(dict.fromkeys(values)))
         comparison[f"{column}s_agree"] = by_document[column].nunique() == 1
+    # One verifier, repeated under several segment models, cannot be said to agree with itself.
+    weighed = rows.assign(verifier=rows.setting.map(verifiers)).dropna(subset="log10_lr")
+    counts = weighed.groupby(["document", "role"])[["verifier", "verdict"]].nunique().reindex(comparison.index)
+    comparison["verdicts_agree"] = (counts.verdict == 1).astype(object).where(counts.max(axis=1) > 1, None)
     comparison = comparison.reset_index()
     questioned = comparison[comparison.role == "questioned"]
-    agreeing = {column: int(questioned[column].sum()) for column in ("verdicts_agree", "clusters_agree")}
-    return comparison, {"questioned": len(questioned)} | agreeing
+    compared = questioned.verdicts_agree.dropna()
+    return comparison, {
+        "questioned": len(questioned),
+        "verifiers": len({verifiers[name] for name in attributions}),
+        "verdicts_agree": int(compared.sum()) if len(compared) else None,
+        "clusters_agree": int(questioned.clusters_agree.sum()),
+    }

@@ -13,14 +13,13 @@ from stichos.validation.settings import Design
 from stichos.verification import evidence
 from stichos.verification.clusters import Clusters, two_means
 from stichos.verification.controls import Controls
-from stichos.verification.known_texts import KnownTexts
-from stichos.verification.verdict import TextChecks, verdict
+from stichos.verification.judging import Judgement
 
 Row = dict[str, object]
 _PLACE = ["document", "first_ref", "last_ref", "first_word", "last_word"]
 _COLUMNS = [
     *["document", "role", "known", "words", "score", "score_sd", "cluster", "verdict", "score_low", "score_high"],
-    *["p_author", "p_other", "reason", "outsiders_as_low"],
+    *["p_author", "p_other", "reason", "outsiders_as_low", "log10_lr", "nearest_rival", "own_range", "within_range"],
 ]
 
 
@@ -33,7 +32,8 @@ class Attribution:
     seed_scores: pd.DataFrame  # documents by seeds
     clusters: Clusters | None
     boundary: float
-    controls: Mapping[str, Controls]  # by candidate
+    controls: Mapping[str, Controls]  # by candidate; none without outsiders
+    left_out: dict[str, list[str]]  # by document, the library writers who have its very text
 
     @property
     def candidates(self) -> list[str]:
@@ -42,11 +42,11 @@ class Attribution:
 
 def attribute(
     members: Mapping[int, Member],
+    judgements: Mapping[int, Judgement],
     texts: Segmentation,
     scores: DocumentScores,
     controls: Mapping[str, Controls],
     word_weights: Mapping[str, Mapping[str, float]],
-    known_texts: KnownTexts,
     design: Design,
     boundary: float | None = None,
 ) -> Attribution:
@@ -56,46 +56,33 @@ def attribute(
     """
     rows, chunks, sections, found, by_seed = [], [], [], [], {}
     for index, member in members.items():
-        document, questioned = member.document, member.role == "questioned"
+        title, questioned = member.document.title, member.role == "questioned"
+        rows.append(row := _describe(member) | _judged(judgements[index]))
         scored = {name: own for name in controls if (own := scores.of(name, index))}
-        scored = scored if len(scored) == len(controls) else {}
-        # A control is judged without itself, and without the other parts of its work.
-        comparisons = [
-            (controls[name] if questioned else controls[name].without(document.title)).compare(name, own)
-            for name, own in sorted(scored.items(), key=lambda item: (item[1].share, item[0]))
-        ]
-        checks = TextChecks(
-            design.model.chunk_length,
-            too_short=not texts.fills_a_chunk(index),
-            in_training=questioned and known_texts.was_in_training(document),
-            unfamiliar=questioned and known_texts.is_unfamiliar(document),
-            held_out_in_blocks=not questioned
-            and (not scored or any(own.in_blocks(document.title) for own in controls.values())),
-        )
-        answer, reason = verdict(checks, comparisons, design.risk)
-        row = _describe(member) | {"verdict": answer, "reason": reason, "in_training": checks.in_training}
-        rows.append(row)
-        if not comparisons:
+        if not scored or len(scored) < len(controls):
             continue
-        nearest = comparisons[0]
-        own, edges = scored[nearest.candidate], texts.chunk_edges(index)
-        shares = {"score": own.share, "score_sd": own.seed_deviation, "score_low": nearest.low}
-        shares |= {"score_high": nearest.high} | {f"score: {name}": one.share for name, one in scored.items()}
+        nearest, own = min(scored.items(), key=lambda item: (item[1].share, item[0]))
+        # A control is compared without itself, and without the other parts of its work.
+        known, edges = controls[nearest] if questioned else controls[nearest].without(title), texts.chunk_edges(index)
+        shares = dict(zip(["score_low", "score_high"], known.scatter.interval(own), strict=True))
+        shares |= {"score": own.share, "score_sd": own.seed_deviation}
+        shares |= {f"score: {name}": one.share for name, one in scored.items()}
         row |= {column: 100 * share for column, share in shares.items()}
-        row |= {"nearest": nearest.candidate, "p_author": nearest.author.p, "p_other": nearest.others.p}
-        by_seed[document.title] = {seed: 100 * share for seed, share in own.seeds.items()}
+        row |= dict(zip(["p_author", "p_other"], known.p_values(own), strict=True)) | {"nearest": nearest}
+        by_seed[title] = {seed: 100 * share for seed, share in own.seeds.items()}
         chunks += [
             texts.place(index, edges[chunk], edges[chunk + 1]) | {"chunk": chunk + 1, "score": 100 * share}
             for chunk, share in enumerate(own.chunks)
         ]
         if questioned:
-            row["outsiders_as_low"] = "; ".join(nearest.others.alike if own.share < 0.5 else [])
+            row["outsiders_as_low"] = "; ".join(known.outsiders_as_low(own))
             sections += evidence.sections(texts, index, own)
             found += evidence.telling_passages(texts, index, own)
-            found += evidence.telling_words(texts, index, word_weights[nearest.candidate])
+            found += evidence.telling_words(texts, index, word_weights[nearest])
 
-    extra = ["nearest", *(f"score: {name}" for name in controls)] if len(controls) > 1 else []
-    table = pd.DataFrame(rows, columns=_COLUMNS + extra + ([] if boundary is None else ["in_training"]))
+    names = ["nearest", "likeliest"] if len(controls) > 1 else []
+    extra = [f"{column}: {name}" for column in ("score", "log10_lr") for name in controls if names]
+    table = pd.DataFrame(rows, columns=_COLUMNS + names + extra + ([] if boundary is None else ["in_training"]))
     clusters = None
     if boundary is None:
         # Among candidates, scores are against different people, and their clusters would mean nothing.
@@ -103,7 +90,7 @@ def attribute(
             clusters = two_means(table.score[table.role == "questioned"].to_numpy(float))
         boundary = clusters.boundary if clusters else 50.0
     table["cluster"] = ["" if np.isnan(score) else "other" if score > boundary else "author" for score in table.score]
-    words = ["known", "reason", "outsiders_as_low", *extra[:1]]
+    words = ["known", "reason", "outsiders_as_low", "nearest_rival", *names]
     table[words] = table[words].astype(object).fillna("")
     return Attribution(
         table,
@@ -114,6 +101,7 @@ def attribute(
         clusters,
         boundary,
         controls,
+        {members[index].document.title: list(one.left_out) for index, one in judgements.items() if one.left_out},
     )
 
 
@@ -133,7 +121,15 @@ def confusion_matrix(table: pd.DataFrame, candidates: Sequence[str]) -> pd.DataF
 
 
 def _controls(table: pd.DataFrame) -> pd.DataFrame:
-    return table[(table.role == "control") & table.score.notna()]
+    return table[(table.role == "control") & (table.score.notna() | table.log10_lr.notna())]
+
+
+def _judged(judgement: Judgement) -> Row:
+    row: Row = {"verdict": judgement.verdict, "reason": judgement.reason, "in_training": judgement.in_training}
+    for one in judgement.evidence[:1]:
+        row |= {"log10_lr": one.log10_lr, "nearest_rival": one.nearest_rival, "likeliest": one.candidate}
+        row |= {"own_range": one.own_range, "within_range": one.within_range}
+    return row | {f"log10_lr: {one.candidate}": one.log10_lr for one in judgement.evidence}
 
 
 def _describe(member: Member) -> Row:

@@ -34,27 +34,6 @@ class Control:
 
 
 @dataclass(frozen=True)
-class SideTest:
-    """A text against the controls of one side."""
-
-    name: str
-    p: float  # how often that side's texts would score as far towards the other side
-    controls: int
-    alike: list[str]  # the controls that come within one standard error of the text, or pass it
-    has_whole_books: bool
-
-
-@dataclass(frozen=True)
-class Comparison:
-    candidate: str
-    low: float  # the 95% interval of the text's share
-    high: float
-    author: SideTest
-    others: SideTest
-    sides_separate: bool
-
-
-@dataclass(frozen=True)
 class _Population:
     mean: float
     mean_variance: float
@@ -81,9 +60,6 @@ class Controls:
         titles = {control.title for control in self.controls if control.group in groups}
         return replace(self, controls=[control for control in self.controls if control.title not in titles])
 
-    def in_blocks(self, title: str) -> bool:
-        return any(control.title == title and not control.whole for control in self.controls)
-
     def side(self, side: int) -> list[Control]:
         return [control for control in self.controls if control.side == side]
 
@@ -95,16 +71,17 @@ class Controls:
         t = (others.mean - own.mean) / (own.mean_variance + others.mean_variance) ** 0.5
         return bool(stdtr(own.freedom + others.freedom, -t) < SEPARATION_LEVEL)
 
-    def compare(self, candidate: str, scores: Scores) -> Comparison:
-        value, variance, separates = angle(scores.share), self.scatter.variance(scores), self.separates
-        tests = []
-        for side, name, outwards in ((AUTHOR, "the author", -1), (OTHER, "other people", 1)):
-            below = self._new_works(side).below(value, variance) if separates else np.nan
-            own = self.side(side)
-            alike = [control.title for control in own if outwards * (angle(control.share) - value) <= variance**0.5]
-            p = below if side == OTHER else 1 - below
-            tests.append(SideTest(name, p, len(own), alike, any(control.whole for control in own)))
-        return Comparison(candidate, *self.scatter.interval(scores), tests[AUTHOR], tests[OTHER], separates)
+    def p_values(self, scores: Scores) -> tuple[float, float]:
+        """How often the author's texts would score this high, and other people's this low."""
+        if not self.separates:
+            return np.nan, np.nan
+        value, variance = angle(scores.share), self.scatter.variance(scores)
+        return 1 - self._new_works(AUTHOR).below(value, variance), self._new_works(OTHER).below(value, variance)
+
+    def outsiders_as_low(self, scores: Scores) -> list[str]:
+        """Those that come within one standard error of a low score, or pass it."""
+        reach = angle(scores.share) + self.scatter.variance(scores) ** 0.5
+        return [control.title for control in self.side(OTHER) if scores.share < 0.5 and angle(control.share) <= reach]
 
     def has_one_source(self, side: int) -> bool:
         return all(control.one_source for control in self.side(side))

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, Generic
 
 import numpy as np
-import pandas as pd
 
 from stichos import storage
 from stichos.corpus.document import Document
@@ -19,13 +18,15 @@ from stichos.models.interface import Weights, build_model, model_class
 from stichos.parallel import Compute
 from stichos.progress import SILENT, Progress
 from stichos.text.language import Language
-from stichos.validation.scores import DocumentScores, score_table
+from stichos.validation.scores import DocumentScores, joined, score_table
 from stichos.validation.seeds import predict_all
 from stichos.validation.settings import Design
 from stichos.verification.attribution import Attribution, attribute
 from stichos.verification.controls import Controls
+from stichos.verification.judging import judge_questioned
 from stichos.verification.known_texts import KnownTexts
 from stichos.verification.migration import from_format_1
+from stichos.verification.verifier import Verifier
 
 
 @dataclass(frozen=True)
@@ -54,16 +55,18 @@ class Ensemble(Generic[Weights]):
     design: Design
     language: Language
     embedding: Embedding | None
-    classifiers: list[Classifier[Weights]]
+    classifiers: list[Classifier[Weights]]  # none without outsiders
     boundary: float
     known_texts: KnownTexts
+    verifier: Verifier | None  # a model of format 1 has none, and gives no verdicts
 
     def score(self, documents: Sequence[Document], compute: Compute, progress: Progress = SILENT) -> Attribution:
-        texts, model = segment(documents, self.design.model), build_model(self.design.model, compute)
+        texts = segment(documents, self.design.model)
         inputs = model_inputs(texts.segments, self.embedding, compute, progress)
         progress.stage("Scoring", sum(len(classifier.seeds) for classifier in self.classifiers))
         parts = []
         for classifier in self.classifiers:
+            model = build_model(self.design.model, compute)
             held_out = [seed.held_out_documents for seed in classifier.seeds]
             may_score = self.known_texts.may_score(texts, range(len(documents)), held_out)
             for seed, rows in zip(classifier.seeds, map(np.flatnonzero, may_score), strict=True):
@@ -72,11 +75,14 @@ class Ensemble(Generic[Weights]):
                 progress.advance()
         return attribute(
             {index: Member(document, "questioned") for index, document in enumerate(documents)},
+            {
+                index: judge_questioned(document, self.verifier, self.known_texts, self.design.risk)
+                for index, document in enumerate(documents)
+            },
             texts,
-            DocumentScores(pd.concat(parts), texts),
+            DocumentScores(joined(parts, texts), texts),
             {classifier.candidate: classifier.controls for classifier in self.classifiers},
             {classifier.candidate: classifier.word_weights for classifier in self.classifiers},
-            self.known_texts,
             self.design,
             self.boundary,
         )

@@ -12,7 +12,7 @@ from stichos.text.tokenise import ranges
 from stichos.validation.overlap import RUN, run_codes
 
 _COMMON_WORDS = 500
-_LEAST_FAMILIARITY = 0.5  # of the known texts' median
+_LEAST_FAMILIARITY = 1 / 3  # of the known texts' median
 _STEP = 8
 _FEWEST_HITS, _WIDEST_GAP = 3, 8  # the gap is in steps: an edition that differs in 12% of words rarely leaves a wider
 _MOST_KNOWN = 0.3  # with more of its words in the known texts, a text was in training
@@ -27,18 +27,27 @@ class Sketch:
     step: int
 
     @classmethod
-    def of(cls, documents: Sequence[Document], step: int = _STEP) -> Self:
-        each = [np.unique(codes[codes % step == 0]) for codes in map(run_codes, documents)]
-        codes, owners = np.concatenate(each), np.repeat(np.arange(len(each), dtype=np.int32), list(map(len, each)))
+    def joined(cls, samples: Sequence[np.ndarray], step: int) -> Self:
+        codes, owners = (
+            np.concatenate(samples),
+            np.repeat(np.arange(len(samples), dtype=np.int32), list(map(len, samples))),
+        )
         order = np.argsort(codes, kind="stable")
         return cls(codes[order], owners[order], step)
 
+    @staticmethod
+    def sample(document: Document, step: int) -> np.ndarray:
+        codes = run_codes(document)
+        return np.unique(codes[codes % step == 0])
+
+    def find(self, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For every match, its place among these codes and its owner."""
+        first, stop = (np.searchsorted(self.codes, codes, side) for side in ("left", "right"))
+        return np.repeat(np.arange(len(codes)), stop - first), self.owners[ranges(first, stop - first)]
+
     def quotations(self, document: Document) -> Iterator[tuple[int, int, int]]:
         """(owner, first word, word after the last) for each stretch of a text that is in one of the documents."""
-        codes = run_codes(document)
-        places = np.flatnonzero(codes % self.step == 0)
-        first, stop = (np.searchsorted(self.codes, codes[places], side) for side in ("left", "right"))
-        places, owners = np.repeat(places, stop - first), self.owners[ranges(first, stop - first)]
+        places, owners = self.find(run_codes(document))
         order = np.lexsort((places, owners))
         places, owners = places[order], owners[order]
         breaks = np.flatnonzero((np.diff(places) > _WIDEST_GAP * self.step) | (np.diff(owners) > 0)) + 1
@@ -67,7 +76,11 @@ class KnownTexts:
         order = np.argsort(-np.bincount(merged.ids), kind="stable")[:_COMMON_WORDS]
         words = [merged.vocabulary[index] for index in order]
         usual = np.median([_share_among(document, words) for document in known if document.words])
-        return cls(Sketch.of(known), words, _LEAST_FAMILIARITY * float(usual))
+        return cls(
+            Sketch.joined([Sketch.sample(document, _STEP) for document in known], _STEP),
+            words,
+            _LEAST_FAMILIARITY * float(usual),
+        )
 
     def was_in_training(self, document: Document) -> bool:
         return bool(self.sketch.quoted(document).sum() > _MOST_KNOWN * document.words)

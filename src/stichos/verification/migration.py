@@ -1,4 +1,4 @@
-"""Bring a stored model of format 1 to the present fields. Its scores stay as they were."""
+"""Bring a stored model of format 1 to the present fields. Its scores stay as they were, and it gives no verdicts."""
 
 import numpy as np
 
@@ -28,7 +28,11 @@ def from_format_1(old: Json) -> Json:
     ]
     codes = admission["training_sketch"]
     sketch = {"codes": codes, "owners": np.zeros(len(codes), np.int32), "step": _SKETCH_STEP}
-    return old | {"classifiers": classifiers, "known_texts": admission | {"sketch": sketch}} | _embedding(old)
+    return (
+        old
+        | {"classifiers": classifiers, "verifier": None, "known_texts": admission | {"sketch": sketch}}
+        | _embedding(old)
+    )
 
 
 def _ngram_vocabulary(features: Json) -> Json:

@@ -11,13 +11,14 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 from scipy import sparse
+from scipy.special import expit
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from stichos.corpus.pan import Problem
 from stichos.errors import StichosError
 from stichos.progress import Progress
+from stichos.verification.calibration import Regression
 
 NO_ANSWER = 0.5
 _TOO_CLOSE = 0.06  # so near a half, c@1 rewards silence more than a guess
@@ -79,8 +80,7 @@ def _probabilities(evidence: np.ndarray, truth: np.ndarray, asked: np.ndarray) -
         standard = (rows - mean) / deviation
         return np.column_stack([standard, 3 * standard.mean(1)])
 
-    regression = LogisticRegression(C=0.05, class_weight="balanced").fit(columns(evidence), truth)
-    probabilities = regression.predict_proba(columns(asked))[:, 1].round(4)
+    probabilities = expit(Regression.fit(columns(evidence), truth, strength=0.05).log_odds(columns(asked))).round(4)
     return np.where(np.abs(probabilities - NO_ANSWER) < _TOO_CLOSE, NO_ANSWER, probabilities)
 
 

@@ -1,6 +1,6 @@
 """Run a study, from a corpus to verdicts. `run_study` reads from top to bottom."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,22 +17,28 @@ from stichos.models.interface import build_model
 from stichos.parallel import Compute
 from stichos.progress import SILENT, Progress
 from stichos.validation.contrasts import make_contrasts
-from stichos.validation.folds import make_fold
+from stichos.validation.folds import Fold, make_fold
 from stichos.validation.overlap import passage_table, shared_passages
 from stichos.validation.scores import (
     DocumentScores,
     held_out_scores,
     heldout_accuracy,
+    joined,
     mean_margins,
     score_table,
 )
 from stichos.validation.seeds import SeedResult, StudyInputs, fit_seeds
 from stichos.validation.settings import Design
 from stichos.verification.attribution import Attribution, attribute, confusion_matrix, control_record
+from stichos.verification.calibration import Calibration
 from stichos.verification.controls import collect_controls
 from stichos.verification.ensemble import Classifier, Ensemble, TrainedSeed, model_inputs
 from stichos.verification.evidence import word_weights
+from stichos.verification.judging import judge_control, judge_questioned
 from stichos.verification.known_texts import KnownTexts
+from stichos.verification.known_works import known_works
+from stichos.verification.library import open_library
+from stichos.verification.rivals import build_verifier
 
 
 @dataclass(frozen=True)
@@ -64,66 +70,76 @@ def run_study(
     progress: Progress = SILENT,
     on_seed: Callable[[SeedReport], None] | None = None,
 ) -> Study:
-    # 1. Segments.
+    # 1. The texts, in segments.
     members = training_order(corpus.members)
-    known = [member.document for member in members if member.role != "questioned"]
+    known = [member for member in members if member.role != "questioned"]
     texts = segment([member.document for member in members], design.model)
-    known_texts, first_questioned = KnownTexts.of(known), texts.starts[len(known)]
-
-    # 2. Folds: what each seed holds out, for the author or for each candidate.
     progress.stage("Looking for shared passages")
-    passages = shared_passages(known)
-    contrasts = make_contrasts(members, corpus.candidates, texts, passages)
+    known_texts, passages = KnownTexts.of(texts.documents[: len(known)]), shared_passages(texts.documents[: len(known)])
+
+    # 2. Verdicts, from the verifier of whole documents. Questioned ones are shown first, and all in the user's order.
+    progress.stage("Comparing the texts with the author and his rivals")
+    works = known_works(known, passages)
+    names: dict[str, str | None] = {name: name for name in corpus.candidates}
+    verifier = build_verifier(
+        works, names or {"author": corpus.author}, open_library(corpus), Calibration.built_in(corpus.language.name)
+    )
+    listed = {id(member): place for place, member in enumerate(corpus.members)}
+    order = sorted(range(len(members)), key=lambda i: (i < len(known), listed[id(members[i])]))
+    shown = {i: members[i] for i in order if i >= len(known) or design.protocol == "controlled"}
+    work_of = {id(document): work for work in works for document in work.documents}
+    judgements = {
+        i: judge_questioned(member.document, verifier, known_texts, design.risk)
+        if member.role == "questioned"
+        else judge_control(member.document, work_of.get(id(member.document)), verifier, design.risk)
+        for i, member in shown.items()
+    }
+
+    # 3. The segment model, for the author or each candidate against the rest. It needs outsiders to learn from.
+    has_two_sides = any(member.role != "author" for member in known)
+    contrasts = make_contrasts(members, corpus.candidates, texts, passages) if has_two_sides else []
     folds = [
         make_fold(contrast, texts, passages, design, seed) for contrast in contrasts for seed in design.seed_numbers
     ]
-    may_score = {}
-    for contrast in contrasts:
-        held_out = [fold.held_out_documents for fold in folds if fold.contrast is contrast]
-        may_score[contrast.name] = known_texts.may_score(texts, range(len(known), len(members)), held_out)
+    embedding, finished, metrics = None, {}, {}
+    if folds:
+        embedding, inputs = _inputs(texts, texts.starts[len(known)], corpus, design, compute, progress)
+        metrics = {"embedding_coverage": inputs.known.vectors.coverage} if inputs.known.vectors else {}
+        with closing(fit_seeds(build_model(design.model, compute), inputs, folds, progress)) as results:
+            for result, part in _with_scores(results, folds, texts, known_texts, len(known)):
+                finished[result.fold.contrast.name, result.fold.split.seed] = result, part
+                if on_seed:
+                    on_seed(_seed_report(result, part, texts))
+    seeds = [finished[key][0] for key in sorted(finished)]
+    table = joined([finished[key][1] for key in sorted(finished)], texts)
 
-    # 3. Training, which gives the table of scores.
-    embedding, inputs = _inputs(texts, first_questioned, corpus, design, compute, progress)
-    finished = {}
-    with closing(fit_seeds(build_model(design.model, compute), inputs, folds, progress)) as results:
-        for result in results:
-            fold, name, seed = result.fold, result.fold.contrast.name, result.fold.split.seed
-            rows = np.flatnonzero(may_score[name][seed - design.seed, first_questioned:])
-            asked = score_table(
-                texts, name, seed, fold.number, first_questioned + rows, result.questioned_margins[rows]
-            )
-            part = pd.concat([held_out_scores(texts, fold, result.saved.held_out_margins), asked])
-            finished[name, seed] = result, part
-            if on_seed:
-                on_seed(_seed_report(result, part, texts))
-    seeds, parts = zip(*(finished[key] for key in sorted(finished)), strict=True)
-    table = pd.concat(parts, ignore_index=True)
-
-    # 4. Judging, which reads that table. Questioned documents are shown first, and all in the user's order.
+    # 4. All that is read from the table of scores.
     progress.stage("Weighing the evidence")
     scores = DocumentScores(table, texts)
     controls = collect_controls(contrasts, texts, scores)
     # Without held-out rows, only the questioned ones show what the model responds to.
     telling = table[table.held_out] if design.protocol == "controlled" else table
     weights = {name: word_weights(texts, *mean_margins(telling[telling.candidate == name], texts)) for name in controls}
-    listed = {id(member): place for place, member in enumerate(corpus.members)}
-    shown = sorted(range(len(members)), key=lambda i: (i < len(known), listed[id(members[i])]))
-    judged = {i: members[i] for i in shown if i >= len(known) or design.protocol == "controlled"}
-    attribution = attribute(judged, texts, scores, controls, weights, known_texts, design)
+    attribution = attribute(shown, judgements, texts, scores, controls, weights, design)
+    if curves := [own for seed in seeds if (own := seed.saved.fit.curves.get("validation_accuracy"))]:
+        metrics["validation_accuracy"] = float(np.mean([curve[-1] for curve in curves]))
 
     # 5. What is kept.
     classifiers = [Classifier(name, list(_seeds(name, seeds)), controls[name], weights[name]) for name in controls]
-    ensemble = Ensemble(
-        corpus.name, corpus.author, design, corpus.language, embedding, classifiers, attribution.boundary, known_texts
+    boundary = attribution.boundary
+    return Study(
+        corpus,
+        design,
+        table,
+        attribution,
+        Ensemble(
+            corpus.name, corpus.author, design, corpus.language, embedding, classifiers, boundary, known_texts, verifier
+        ),
+        passage_table(corpus.documents),
+        confusion_matrix(attribution.table, corpus.candidates) if corpus.candidates else None,
+        {"heldout_accuracy": heldout_accuracy(table), **control_record(attribution.table), **metrics},
+        [seed.cache_entry for seed in seeds],
     )
-    metrics = {"heldout_accuracy": heldout_accuracy(table), **control_record(attribution.table)}
-    if curves := [own for seed in seeds if (own := seed.saved.fit.curves.get("validation_accuracy"))]:
-        metrics["validation_accuracy"] = float(np.mean([curve[-1] for curve in curves]))
-    if inputs.known.vectors:
-        metrics["embedding_coverage"] = inputs.known.vectors.coverage
-    confusion = confusion_matrix(attribution.table, corpus.candidates) if corpus.candidates else None
-    shared, entries = passage_table(corpus.documents), [seed.cache_entry for seed in seeds]
-    return Study(corpus, design, table, attribution, ensemble, shared, confusion, metrics, entries)
 
 
 def training_order(members: Sequence[Member]) -> list[Member]:
@@ -145,6 +161,25 @@ def _inputs(
         known = replace(known, vectors=embedding.vectors(known.segments, compute, progress) if from_all else vectors)
     questioned = model_inputs(texts.segments.select(rows[first_questioned:]), embedding, compute, progress)
     return embedding, StudyInputs(known, questioned)
+
+
+def _with_scores(
+    results: Iterable[SeedResult], folds: Sequence[Fold], texts: Segmentation, known_texts: KnownTexts, known: int
+) -> Iterator[tuple[SeedResult, pd.DataFrame]]:
+    """Each seed with its part of the table of scores. The first `known` documents are the known ones."""
+    first = texts.starts[known]
+    asked: dict[tuple[str, int], np.ndarray] = {}
+    for name in dict.fromkeys(fold.contrast.name for fold in folds):
+        own = [fold for fold in folds if fold.contrast.name == name]
+        may_score = known_texts.may_score(
+            texts, range(known, len(texts.documents)), [f.held_out_documents for f in own]
+        )
+        asked |= {(name, fold.split.seed): rows[first:] for fold, rows in zip(own, may_score, strict=True)}
+    for result in results:
+        fold, name, seed = result.fold, result.fold.contrast.name, result.fold.split.seed
+        rows = np.flatnonzero(asked[name, seed])
+        questioned = score_table(texts, name, seed, fold.number, first + rows, result.questioned_margins[rows])
+        yield result, pd.concat([held_out_scores(texts, fold, result.saved.held_out_margins), questioned])
 
 
 def _seeds(candidate: str, results: Sequence[SeedResult]) -> Iterator[TrainedSeed[Any]]:

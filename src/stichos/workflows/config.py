@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import Field, ValidationError
 
-from stichos.corpus.settings import LabelledCorpus, PanCorpus, StudyCorpus
+from stichos.corpus.settings import LabelledCorpus, LibrarySettings, PanCorpus, StudyCorpus
 from stichos.errors import StichosError
 from stichos.parallel import Compute
 from stichos.partition.settings import Grid
@@ -14,6 +14,7 @@ from stichos.tracking.settings import Tracking
 from stichos.validation.settings import Design
 
 IN_MEMORY = "(texts in memory)"  # stands for a path in the config of a run made through the Python API
+LIBRARY = "the library"  # its title among a run's fingerprints
 
 
 class JobConfig(Settings):
@@ -29,6 +30,7 @@ class JobConfig(Settings):
 
 class TrainConfig(JobConfig, Design):
     corpus: StudyCorpus
+    library: LibrarySettings
     language: Language
 
     @property

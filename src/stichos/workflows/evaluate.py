@@ -46,5 +46,10 @@ def run_on(
         attribution = ensemble.score(documents, config.compute, progress)
         results = attribution_results(attribution, ensemble, {"model_uri": uri})
         keys = score_keys(attribution.table.document)
-        job.deliver(results, dict(zip(keys.values(), attribution.table.score, strict=True)))
+        metrics = {
+            key.replace("score", column, 1): value
+            for column in ("score", "log10_lr")
+            for key, value in zip(keys.values(), attribution.table[column], strict=True)
+        }
+        job.deliver(results, metrics)
     return results

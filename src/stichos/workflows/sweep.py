@@ -62,10 +62,11 @@ def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]
     tables = {
         name: pd.DataFrame(r["attribution"]) for name, r in zip(names, records, strict=True) if r.get("attribution")
     }
-    comparison, agreement = compare_settings(tables)
+    verifiers = {name: record.get("summary", {}).get("verifier") for name, record in zip(names, records, strict=True)}
+    comparison, agreement = compare_settings(tables, verifiers)
     summary = {"jobs": len(jobs), "failed": sum("error" in record for record in records)} | agreement
     results = comparison_results(pd.DataFrame(jobs).dropna(axis=1, how="all"), comparison, list(tables), summary)
-    results.context["findings"] = [
+    results.context["findings"] += [
         f"The setting {name} says nothing about embeddings: its model reads no word vectors."
         for name, record in zip(names, records, strict=True)
         if "embedding" in name and record.get("summary", {}).get("embedding", "") is None
@@ -85,7 +86,7 @@ def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]
             parent.log_config(stored)
             for job in logged:
                 parent.adopt(job["run_id"], job["setting"])
-        Job(stored, output, parent, progress).deliver(results, dict(results.summary))
+        Job(stored, output, parent, progress).deliver(results, {key: n for key, n in summary.items() if n is not None})
     if not results.summary["failed"]:
         cache.discard(Path(entry) for record in records for entry in record["cache_entries"])
     return results, output.folder

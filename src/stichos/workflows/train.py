@@ -4,11 +4,11 @@ import functools
 from typing import TYPE_CHECKING
 
 from stichos import cache
-from stichos.corpus.load import Corpus, survey_corpus
+from stichos.corpus.load import Corpus, survey_corpus, with_library
 from stichos.errors import StichosError
 from stichos.features.embedding.settings import PretrainedSettings
 from stichos.progress import Progress
-from stichos.workflows.config import TrainConfig
+from stichos.workflows.config import LIBRARY, TrainConfig
 from stichos.workflows.job import start_job
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def survey(config: TrainConfig, progress: Progress) -> tuple[Corpus, list[str]]:
             config.embedding.file()
         except StichosError as error:
             problems += error.args
-    return corpus, problems
+    return with_library(corpus, config.library, problems, progress), problems
 
 
 def run(config: TrainConfig, progress: Progress) -> "Results":
@@ -41,12 +41,15 @@ def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results"
     """The corpus has been checked for `side_problems`."""
     from stichos.explore.overview import overview
     from stichos.report.study import study_results
+    from stichos.verification.library import library_fingerprint
     from stichos.verification.study import run_study
 
     config = config.model_copy(update={"corpus": config.corpus.model_copy(update={"name": corpus.name})})
     parts = [corpus.name, config.model.name, config.embedding.name if config.model.reads_vectors else ""]
     name = " ".join(filter(None, [*parts, "paper" if config.protocol == "paper" else ""]))
     fingerprints = {f"{member.document.title} ({member.role})": member.fingerprint for member in corpus.members}
+    if corpus.library:
+        fingerprints[LIBRARY] = library_fingerprint(corpus)
     with start_job("train", name, config, fingerprints, progress) as job:
         log_seed = functools.partial(_log_seed, job.run, name, corpus, config) if job.run else None
         study = run_study(corpus, config.design, config.compute, progress, log_seed)
@@ -56,7 +59,8 @@ def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results"
         if job.run:
             progress.stage("Storing the model")
             table = study.attribution.table
-            metrics |= _score_metrics(corpus, dict(zip(table.document, table.score, strict=True)))
+            for column in ("score", "log10_lr"):
+                metrics |= _by_document(corpus, column, dict(zip(table.document, table[column], strict=True)))
             results.summary["model_uri"] = _register(job.run, study, results, config)
         job.deliver(results, metrics)
     cache.discard(study.cache_entries)
@@ -70,17 +74,17 @@ def _log_seed(parent: "Run", name: str, corpus: Corpus, config: TrainConfig, rep
     metrics: dict[str, float | list[float]] = {
         **report.curves,
         **report.metrics,
-        **_score_metrics(corpus, report.scores),
+        **_by_document(corpus, "score", report.scores),
     }
     parent.log_child(f"{name} seed {report.seed}", "seed", params, metrics)
 
 
-def _score_metrics(corpus: Corpus, scores: dict[str, float]) -> dict[str, float]:
+def _by_document(corpus: Corpus, column: str, values: dict[str, float]) -> dict[str, float]:
     """A document has the same key in the study's run and in each seed's."""
     from stichos.tracking.runs import score_keys
 
     keys = score_keys(member.document.title for member in sorted(corpus.members, key=lambda m: m.role != "questioned"))
-    return {keys[title]: score for title, score in scores.items()}
+    return {keys[title].replace("score", column, 1): value for title, value in values.items()}
 
 
 def _register(parent: "Run", study: "Study", results: "Results", config: TrainConfig) -> str:
