@@ -56,7 +56,7 @@ def test_the_ui_compares_two_runs_and_opens_a_report(browser, project):
 
         first, second = table(project / "o", "settings").run_id
         page.goto(f'{url}/#/compare-runs?runs=["{first}","{second}"]&experiments=["{experiment}"]')
-        for text in ("model=ngram", "model=svm", "heldout_accuracy", "score/מרקוס_s_Μᾶρκος", "squared_hinge"):
+        for text in ("model=ngram", "model=svm", "heldout_accuracy", "log10_lr/מרקוס_s_Μᾶρκος", "squared_hinge"):
             expect(page.get_by_text(text).first).to_be_attached()
         page.screenshot(path=project / "ui-compare.png")
 

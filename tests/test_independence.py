@@ -80,7 +80,7 @@ def test_the_corpus_digest_notices(tmp_path, name, before, after):
 
     first = fingerprints()
     (tmp_path / name).write_text((tmp_path / name).read_text("utf-8").replace(before, after, 1), "utf-8")
-    assert [value == first[title] for title, value in fingerprints().items()] == [False, True]
+    assert [value == first[title] for title, value in fingerprints().items()] == [False, True, True]
 
 
 def test_the_papers_protocol_mentions_no_controls():

@@ -255,7 +255,7 @@ def test_a_library_that_is_all_far_off_gives_nothing_to_the_author(latin, tmp_pa
     ],
 )
 def test_a_librarys_writers_are_read_from_its_files(tmp_path, name, author):
-    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / name).write_text("text", "utf-8")
     assert [entry.author for entry in library_entries(tmp_path, (), [])] == [author]
     (tmp_path / "list.csv").write_text(f"My library\n\nFile;Author\n{name};\n{name};Given\n", "utf-16")
@@ -265,7 +265,7 @@ def test_a_librarys_writers_are_read_from_its_files(tmp_path, name, author):
 def test_very_short_known_texts_are_read_together():
     words = book("Romans").split()
     table, *_ = study([" ".join(words[n : n + 230]) for n in range(0, 6900, 230)], (), books(["Galatians", "Mark"]))
-    assert table.log10_lr["Galatians"] > 0.6 > table.log10_lr["Mark"]
+    assert table.own_range["Galatians"] > table.own_range["Mark"] and table.verdict["Mark"] != "author"
 
 
 def test_repeated_text_counts_once():

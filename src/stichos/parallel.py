@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import as_completed
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, Literal, TypeVar
@@ -54,10 +54,15 @@ def run_tasks(function: Callable[..., Result], tasks: Sequence[tuple], compute: 
         yield from (_run_on_one_thread(function, task) for task in tasks)
 
 
-def _run_on_one_thread(function: Callable[..., Result], task: tuple) -> Result:
+def one_thread() -> AbstractContextManager:
+    """Sums then repeat exactly, and on small matrices BLAS's threads only get in each other's way."""
     from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1):
+    return threadpool_limits(1)
+
+
+def _run_on_one_thread(function: Callable[..., Result], task: tuple) -> Result:
+    with one_thread():
         return function(*task)
 
 

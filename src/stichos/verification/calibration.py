@@ -20,6 +20,7 @@ STRONGEST = 3.0  # the trials are too few to bear out a ratio beyond a thousand
 # The shares of genuine texts, in the genre of the known works, that are given up in order to stop imitations.
 _OUT_OF_RANGE, _TOO_NEAR_RIVALS = 1 / 3, 1 / 4
 _RIVALS_SHARE = 2 / 3  # in trials, a stranger's `own_range` rises by so much with the rivals'
+_ANOTHER_WORK = 0.75  # a single work's range is that of its parts, and his other works share less with it than they do
 _SINGLE = ", one work or one rival"
 _LONGEST = 64  # blocks; no trial is longer
 
@@ -89,7 +90,8 @@ class Calibration:
     def least_range(self, measures: Measures) -> float:
         """The `own_range` at which the author's own range begins. It is higher where his rivals come close."""
         scale = self.scales[_setup(measures)]
-        return max(scale.least_range, scale.least_lead + _RIVALS_SHARE * measures.rival_range)
+        least = max(scale.least_range, scale.least_lead + _RIVALS_SHARE * measures.rival_range)
+        return least * (_ANOTHER_WORK if measures.known_works == 1 else 1)
 
     def is_within_range(self, measures: Measures) -> bool:
         return measures.own_range >= self.least_range(measures)

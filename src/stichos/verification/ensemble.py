@@ -15,7 +15,7 @@ from stichos.features.inputs import Inputs
 from stichos.features.segmentation import segment
 from stichos.features.segments import Segments
 from stichos.models.interface import Weights, build_model, model_class
-from stichos.parallel import Compute
+from stichos.parallel import Compute, one_thread
 from stichos.progress import SILENT, Progress
 from stichos.text.language import Language
 from stichos.validation.scores import DocumentScores, joined, score_table
@@ -73,12 +73,11 @@ class Ensemble(Generic[Weights]):
                 margins = predict_all(model, seed.weights, inputs, seed.unmasked)[rows]
                 parts.append(score_table(texts, classifier.candidate, seed.seed, seed.fold, rows, margins))
                 progress.advance()
+        with one_thread():
+            judgements = [judge_questioned(one, self.verifier, self.known_texts, self.design.risk) for one in documents]
         return attribute(
             {index: Member(document, "questioned") for index, document in enumerate(documents)},
-            {
-                index: judge_questioned(document, self.verifier, self.known_texts, self.design.risk)
-                for index, document in enumerate(documents)
-            },
+            dict(enumerate(judgements)),
             texts,
             DocumentScores(joined(parts, texts), texts),
             {classifier.candidate: classifier.controls for classifier in self.classifiers},

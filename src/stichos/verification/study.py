@@ -14,7 +14,7 @@ from stichos.features.embedding.learning import Embedding, learn_embedding
 from stichos.features.inputs import Inputs
 from stichos.features.segmentation import Segmentation, function_words, segment
 from stichos.models.interface import build_model
-from stichos.parallel import Compute
+from stichos.parallel import Compute, one_thread
 from stichos.progress import SILENT, Progress
 from stichos.validation.contrasts import make_contrasts
 from stichos.validation.folds import Fold, make_fold
@@ -81,19 +81,21 @@ def run_study(
     progress.stage("Comparing the texts with the author and his rivals")
     works = known_works(known, passages)
     names: dict[str, str | None] = {name: name for name in corpus.candidates}
-    verifier = build_verifier(
-        works, names or {"author": corpus.author}, open_library(corpus), Calibration.built_in(corpus.language.name)
-    )
+    with one_thread():
+        verifier = build_verifier(
+            works, names or {"author": corpus.author}, open_library(corpus), Calibration.built_in(corpus.language.name)
+        )
     listed = {id(member): place for place, member in enumerate(corpus.members)}
     order = sorted(range(len(members)), key=lambda i: (i < len(known), listed[id(members[i])]))
     shown = {i: members[i] for i in order if i >= len(known) or design.protocol == "controlled"}
     work_of = {id(document): work for work in works for document in work.documents}
-    judgements = {
-        i: judge_questioned(member.document, verifier, known_texts, design.risk)
-        if member.role == "questioned"
-        else judge_control(member.document, work_of.get(id(member.document)), verifier, design.risk)
-        for i, member in shown.items()
-    }
+    with one_thread():
+        judgements = {
+            i: judge_questioned(member.document, verifier, known_texts, design.risk)
+            if member.role == "questioned"
+            else judge_control(member.document, work_of.get(id(member.document)), verifier, design.risk)
+            for i, member in shown.items()
+        }
 
     # 3. The segment model, for the author or each candidate against the rest. It needs outsiders to learn from.
     has_two_sides = any(member.role != "author" for member in known)
