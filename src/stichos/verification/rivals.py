@@ -17,7 +17,7 @@ _REMOTE = 2.0  # where the library has the author's genre, its nearest work is t
 # With these, trials find the author among his rivals four times in five, and mistake one near rival in forty for him.
 _CLOSE, _LIKELY = 1.25, 0.6
 _LEAST_GAP = 0.5  # in log10 of the ratio; between true sides it is usually 1 to 3
-_MOST_WORKS = 24  # of one writer; more add time and no accuracy
+_MOST_WORKS = 24  # of one writer, to bound the time
 _MOST_OUTSIDERS = 100
 
 

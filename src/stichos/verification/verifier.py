@@ -14,7 +14,7 @@ from stichos.verification.impostors import Impostors
 from stichos.verification.library import Library
 from stichos.verification.space import Space, Works
 
-_RANGE_ERROR = 0.1  # roughly how much `own_range` varies between samples of one work
+_RANGE_ERROR = 0.1  # an allowance for sampling error in `own_range`; chosen, not fitted
 
 
 @dataclass(frozen=True)
