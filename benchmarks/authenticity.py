@@ -16,8 +16,9 @@ from pathlib import Path
 import pandas as pd
 from trials import Texts, fit, make_trials
 
-from stichos.corpus.document import Document, Reading
+from stichos.corpus.document import Document
 from stichos.corpus.load import Member
+from stichos.corpus.reading import Reading
 from stichos.settings import DATA
 from stichos.storage import write_json
 from stichos.text.language import built_in_language

@@ -20,4 +20,4 @@ hydra:
 
         stichos sweep corpus=exodus
         stichos sweep corpus=labelled corpus.text=book.xml corpus.labels=sources.csv language=hebrew
-        stichos sweep corpus=moses 'grid.model=[hybrid,ngram]'
+        stichos sweep corpus=moses "grid.model=[hybrid,ngram]"

@@ -16,7 +16,7 @@ import psutil
 import pysblgnt
 import pytest
 
-from stichos.corpus.load import Corpus, Member, documents_from_texts
+from stichos.corpus.load import Corpus, Member, documents_from_texts, load_document
 from stichos.text.language import built_in_language
 from stichos.workflows.composing import compose
 from stichos.workflows.config import TrainConfig, checked
@@ -46,6 +46,22 @@ def books(titles, words=None):
     return {title: book(title, words) for title in titles}
 
 
+def read(folder, name, content, language="english", **options):
+    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    language = built_in_language(language) if isinstance(language, str) else language
+    return load_document(str(folder / name), language, **options)
+
+
+def words(document, layer="word"):
+    return " ".join(document.layers[layer].tokens())
+
+
+def units(document):
+    """The words under each reference."""
+    layer = document.layers["word"]
+    return {ref: " ".join(layer.tokens(*layer.starts[unit : unit + 2])) for unit, ref in enumerate(document.refs)}
+
+
 def config(*overrides):
     return checked(TrainConfig, compose("train", list(overrides)))
 
@@ -55,6 +71,7 @@ def greek_corpus(author, other, questioned):
     members = [
         Member(document, role)
         for role, texts in roles.items()
+        if texts
         for document in documents_from_texts(list(texts.items()), greek, "word")
     ]
     return Corpus("test", greek, members)

@@ -15,7 +15,9 @@ from support import QUICK, SMALL_VECTORS, book, client, free_port, serving, stic
 
 from stichos import StichosError, score_texts, storage
 from stichos.cli.arguments import prepare
-from stichos.tracking.runs import score_keys
+from stichos.cli.terminal import ui_hint
+from stichos.tracking.runs import metric_keys
+from stichos.tracking.settings import Tracking
 from stichos.workflows.composing import compose
 
 ODD_TITLES = ["=SUM(A1) [bold]$x_$ <script>alert(1)", "פָּאוּל's Ἐπιστολή رسالة"]
@@ -124,9 +126,9 @@ def test_mlflow_serves_it(project, tmp_path):
     with serving(command, port, tmp_path) as (url, _):
         body = json.dumps({"dataframe_records": [{"text": book("Titus")}, {"text": "λόγος"}]}).encode()
         request = urllib.request.Request(f"{url}/invocations", body, {"Content-Type": "application/json"})
-        answers = json.load(urllib.request.urlopen(request, timeout=100))["predictions"]
+        answers = json.load(urllib.request.urlopen(request, timeout=100), parse_constant=pytest.fail)["predictions"]
     assert answers[0]["score"] == pytest.approx(table(project / "result").score[0], 1e-5)
-    assert answers[1]["reason"].startswith("Too short")
+    assert answers[1]["reason"].startswith("Too short") and answers[1]["score"] is None
 
 
 def test_a_newer_format_and_a_pickle_are_refused(project, tmp_path, monkeypatch):
@@ -192,9 +194,18 @@ def test_ones_own_option_is_one_yaml_file(tmp_path):
 
 
 def test_titles_become_distinct_metric_keys():
-    assert list(score_keys(["a'b", "a b", "שָׁלוֹם", "?"]).values()) == [
+    assert list(metric_keys("score", ["a'b", "a b", "שָׁלוֹם", "?"]).values()) == [
         "score/a_b",
         "score/a_b_",
         "score/שלום",
         "score/_",
     ]
+
+
+@pytest.mark.parametrize(
+    ("system", "quoted"), [("linux", "'tracking.dir=my runs'"), ("win32", '"tracking.dir=my runs"')]
+)
+def test_a_suggested_command_is_quoted_for_the_systems_shell(monkeypatch, system, quoted):
+    monkeypatch.setattr("shutil.which", lambda command: command)
+    monkeypatch.setattr(sys, "platform", system)
+    assert ui_hint(Tracking(dir="my runs")).endswith(f" ui {quoted}")

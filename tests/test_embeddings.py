@@ -7,9 +7,12 @@ from gensim.models import FastText, Word2Vec
 from gensim.models.fasttext import save_facebook_model
 from support import SMALL_VECTORS, book, config
 
+from stichos.corpus.load import documents_from_texts
 from stichos.errors import StichosError
+from stichos.features.embedding.contextual import pin, with_best_spelling
 from stichos.features.embedding.learning import learn_embedding
 from stichos.features.embedding.pretrained import aravec_spelling
+from stichos.features.segmentation import segment
 from stichos.features.segments import Segments
 from stichos.parallel import Compute
 from stichos.progress import SILENT
@@ -46,11 +49,11 @@ def test_trained_vectors_are_gensims_for_seen_and_unseen_words_and_repeat(tmp_pa
     np.testing.assert_array_equal(vectors(learnt(segments_of(words, 25), *SMALL_VECTORS)[1]), vectors(inputs))
 
 
-@pytest.mark.parametrize("name", ["a.vec", "a.vec.gz", "a.bin", "a.model"])
+@pytest.mark.parametrize("name", ["a.vec", "a.vec.gz", "a.bin", "a.model", "vectors.model", "aravec_2"])
 def test_static_vectors_are_found_under_their_normalised_spelling(tmp_path, name):
     model = Word2Vec([["Λόγος", "Λόγος", "λογος", "θεός"]], vector_size=4, min_count=1)
-    if name == "a.model":
-        model.save(str(tmp_path / name))
+    if not name.endswith((".vec", ".gz", ".bin")):
+        (model.wv if name == "vectors.model" else model).save(str(tmp_path / name))
     else:
         model.wv.save_word2vec_format(str(tmp_path / name), binary=name == "a.bin")
     settings = ["embedding=word2vec", f"embedding.path={literal(str(tmp_path / name))}"]
@@ -93,7 +96,7 @@ def test_a_file_that_is_not_vectors_is_refused(tmp_path):
 def test_contextual_vectors_are_the_mean_of_each_words_pieces(name):
     from transformers import AutoModel, AutoTokenizer
 
-    segments = segments_of(words_of(book("Titus", 30), GREEK), 6)
+    segments = segments_of(("an unremarkable antiquarian said that " * 6).split(), 6)
     settings = ["embedding=transformer", f"embedding.model={name}"]
     state, inputs = learnt(segments, *settings, precision="bf16")
     assert len(state.encoder.revision) == 40
@@ -115,3 +118,21 @@ def test_contextual_vectors_are_the_mean_of_each_words_pieces(name):
     if not torch.cuda.is_available():
         with pytest.raises(StichosError, match="finds no GPU"):
             learnt(segments, *settings, device="cuda")
+
+
+def chosen(name, text, language):
+    language, settings = built_in_language(language), config("embedding=transformer", f"embedding.model={name}")
+    segments = segment(documents_from_texts([("", text)], language, "word"), settings.model, language).segments
+    model = with_best_spelling(pin(settings.embedding, Compute()), segments)
+    return " ".join(model.spelt(segments).spelt(0)[:4]), model.coverage(segments)
+
+
+def test_a_transformer_gets_the_spelling_that_it_knows_and_must_know_the_language():
+    english = "In London, Mr. Darcy's café was shut, and nobody in the town had been told why it was so. " * 9
+    assert chosen("distilbert/distilgpt2", english, "english") == ("In London Mr Darcy's", pytest.approx(0.9, abs=0.1))
+    assert chosen("distilbert/distilbert-base-uncased", english, "english")[0] == "in london mr darcy's"
+    words, coverage = chosen("google-bert/bert-base-multilingual-cased", book("John", 2000), "greek")
+    assert (words, coverage > 0.3) == ("Εν αρχή ήν ο", True)
+    for name in ("distilbert/distilgpt2", "distilbert/distilbert-base-uncased"):
+        assert chosen(name, book("John", 2000), "greek")[1] < 0.1
+    assert not config("embedding=mbert", "protocol=paper").design.reads_printed_words

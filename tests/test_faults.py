@@ -9,10 +9,9 @@ import psutil
 import pytest
 from support import QUICK, book, client, finish, start, stichos, summary, table, wait_for, write_study
 
-from stichos import StichosError, cache, run_study
+from stichos import cache, run_study
 from stichos.models.delta import DeltaModel
 from stichos.parallel import Compute, run_tasks
-from stichos.workflows.output import Output
 
 # Slow enough to be caught midway, and light enough to start quickly.
 SLOW = ["model=imposters", "model.iterations=2500", "seeds=8", "compute.workers=2"]
@@ -168,18 +167,18 @@ def test_a_damaged_cache_entry_is_rebuilt(tmp_path, damage):
     assert (fetch(), len(builds)) == ({"answer": 42}, 2)
 
 
-def test_other_results_are_not_overwritten(tmp_path):
-    def run(**settings):
-        texts = [book("Romans", 600)], [book("John", 600)]
-        run_study(*texts, language="greek", model="ngram", seeds=2, compute__workers=1, out=tmp_path, **settings)
-        return (tmp_path / "config.json").read_bytes()
+def test_an_interrupted_inspect_speaks_of_no_seeds(tmp_path):
+    command = write_study(tmp_path / "study", 300)
+    (tmp_path / "study/author/long.txt").write_text(book("Luke") * 100, "utf-8")
+    process = start_interruptible("inspect", *command, cwd=tmp_path)
+    assert "Reading" in process.stdout.readline()
+    os.killpg(process.pid, signal.SIGINT)
+    assert finish(process, ok=False).strip() == "Stopped."
 
-    first = run()
-    assert run() == first
-    with pytest.raises(StichosError, match="results of another run"):
-        run(seed=1)
-    assert (tmp_path / "config.json").read_bytes() == first != run(seed=1, overwrite=True)
-    (tmp_path / "mine").mkdir()
-    (tmp_path / "mine/features.csv").write_text("notes", "utf-8")
-    with pytest.raises(StichosError, match="that Stichos did not write"):
-        Output(tmp_path / "mine", "key", overwrite=False).claim(["features.csv"])
+
+def test_a_job_inherits_nothing_from_the_slurm_job_that_submits_it(monkeypatch):
+    for name in ("SLURM_MEM_PER_CPU", "SLURM_CONF", "SBATCH_ACCOUNT"):
+        monkeypatch.setenv(name, "set")
+    tasks = [(name,) for name in ("SLURM_MEM_PER_CPU", "SLURM_CONF")]
+    assert sorted(map(str, run_tasks(os.getenv, tasks, Compute(engine="submitit_local")))) == ["None", "set"]
+    assert os.environ["SLURM_MEM_PER_CPU"] == "set"

@@ -1,10 +1,15 @@
+import io
+from datetime import date, time, timedelta
+
 import openpyxl
 import pytest
 
+from stichos.cli.arguments import prepare
 from stichos.corpus.labels import read_labels
 from stichos.corpus.references import ReferenceIndex
 from stichos.corpus.settings import LabelledCorpus
 from stichos.errors import StichosError
+from stichos.workflows.composing import compose
 
 REFS = [f"Gen.{chapter}.{verse}" for chapter in (1, 2) for verse in (1, 2, 3, 4)]
 
@@ -43,6 +48,7 @@ def test_references(text, units):
         "Gen 1:1-2:1\tP\nGen 2:2-3\tnon-P\nGen 2:4\t?\nExod 1:1\tP\n",
         "Book,Chapter,Verse,Label,Notes\nGenesis,1,1-4,P,x\n,2,1.0,P,\n,,2,non-P,\n,,3E+00,non-P,y\n,,4,,\n",
         "book,chapter,verse_start,verse_end,label\nGen,1,1,4,P\nGen,2,1,,P\nGen,2,2,3,non-P\n",
+        "#,ref,label\n# a remark, with a comma\n1,Gen 1:1-2:1,P\n2,Gen 2:2-3,non-P\n",
         "ref,to,label\nGen 1:1,2:1,P\nGen 2:2,3,non-P\n",
         "from,to,stratum\nGen 1:1,Gen 2:1,P\nGen 2:2,Gen 2:3,non-P\n",
     ],
@@ -82,9 +88,53 @@ def test_choosing_among_more_than_two_labels(tmp_path):
         ("ref,label\nGen 1,P\nGen 2:1,J\nGen 2:2,E\n", "more than two labels.*corpus.contrast"),
         ("ref,label\nGen 1:1-2, 4,P\nGen 2,J\n", "row 2 has more cells"),
         ("chapter,verse,end chapter,label\n1,1,2,P\n", "seems to be part of the reference"),
+        ("book,chapter,verse,label\nExod,2,1,P\nGen,,2,J\n", "row 3 has a verse but no chapter"),
+        ("ref,label\nGen 1,P\n,J\n", "row 3 has a label but no reference"),
         ("ref,Noth,Driver\nGen 1,P,P\nGen 2,J,P\n", r"Noth, Driver.*corpus.column"),
     ],
 )
 def test_a_doubtful_file_gets_a_message(tmp_path, content, message):
     with pytest.raises(StichosError, match=message):
         labelled(tmp_path, content)
+
+
+def workbook(sheets, hidden=()):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+    sheet["XFD1048576"].number_format = "0.0"
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def test_a_workbook_of_several_sheets(tmp_path):
+    right, wrong = [["ref", "label"], ["1:1-4", "P"], ["2:1-4", "J"]], [["ref", "label"], *[["1:1-2:4", "E"]] * 5]
+    key = [["P", "Priestly"], ["J", "Yahwist"], ["E", "Elohist"], ["D", "Deuteronomist"]]
+    for sheets in ({"Exodus": wrong, "Genesis": right}, {"Key": key, "Mine": right, "Draft": wrong}):
+        assert labelled(tmp_path, workbook(sheets, hidden=["Draft"])) == [*"ppppjjjj"]
+    with pytest.raises(StichosError, match=r"several sheets \(Noth, Driver\)"):
+        labelled(tmp_path, workbook({"Noth": right, "Driver": wrong}))
+
+
+@pytest.mark.parametrize("cell", [time(1, 1), date(2020, 1, 5), timedelta(hours=25, minutes=3), "05-Jan", "1:01:00 AM"])
+def test_a_reference_that_a_spreadsheet_took_for_a_date_is_named(tmp_path, cell):
+    with pytest.raises(StichosError, match=r"row 2.*turns 1:1 into a time, and 1-5 into a date"):
+        labelled(tmp_path, workbook({"A": [["ref", "label"], [cell, "P"], ["2:1", "J"]]}))
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("[P (late),J]", ["P (late)", "J"]),
+        ("P (late)", ["P (late)"]),
+        ("['a,b', J]", ["a,b", "J"]),
+        ("[J's, 1.0]", ["J's", "1.0"]),
+    ],
+)
+def test_any_label_can_be_typed_in_a_contrast(typed, expected):
+    overrides = prepare(["corpus=labelled", "corpus.text=a", f"corpus.contrast={typed}"], "sweep")[1]
+    assert compose("sweep", overrides)["corpus"]["contrast"] == expected

@@ -3,6 +3,7 @@ import hashlib
 import http.server
 import shutil
 import threading
+import unicodedata
 
 import pytest
 from support import book, config, write_study
@@ -84,7 +85,14 @@ def test_downloads_are_checked_kept_and_never_partial(tmp_path, monkeypatch):
     monkeypatch.setenv("STICHOS_CACHE", str(tmp_path / "cache"))
     (tmp_path / "text").write_bytes(b"words")
     checksum = hashlib.sha256(b"words").hexdigest()
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    monkeypatch.setattr("pooch.core.time.sleep", lambda seconds: None)
+    busy = []
+
+    class Unsteady(http.server.SimpleHTTPRequestHandler):
+        def do_GET(self):
+            return self.send_error(busy.pop()) if busy else super().do_GET()
+
+    handler = functools.partial(Unsteady, directory=tmp_path)
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}"
@@ -92,6 +100,7 @@ def test_downloads_are_checked_kept_and_never_partial(tmp_path, monkeypatch):
             with pytest.raises(StichosError, match=rf"{cause}.*internet.*o/r/a.txt.*STICHOS_MIRROR"):
                 fetch("o/r/a.txt", address, expected)
             assert list((tmp_path / "cache/downloads/o/r").iterdir()) == []
+        busy += [503, 503]
         fetch("o/r/a.txt", f"{url}/text", checksum)
         server.shutdown()
     assert fetch("o/r/a.txt", f"{url}/text", checksum).read_bytes() == b"words"
@@ -108,3 +117,47 @@ def test_a_misnamed_folder_is_reported_and_candidates_may_have_folders(tmp_path)
     (tmp_path / "author").rename(tmp_path / "known/Paul")
     (tmp_path / "other").rename(tmp_path / "known/Evangelists")
     assert surveyed(tmp_path, "corpus=candidates")[0].candidates == ["Evangelists", "Paul"]
+
+
+@pytest.mark.parametrize(
+    ("name", "listing", "cause"),
+    [
+        ("a.csv", "path,role,range\nr.txt,author,1-5, 9-12", "comma"),
+        ("a.csv", "path,role,range,title\nr.txt,author,1-5, 9-12", "comma"),
+        ("a.csv", "path,role,range\nr.txt,author,Rom 1, Rom 3", "comma"),
+        ("a.yaml", "- {path: r.txt, role: author, range: 1-5, 9}", "comma"),
+        ("a.yaml", "- {path: r.txt, role: author, role: other}", "'role:' twice"),
+        ("a.csv", "path,role,Kapitel\nr.txt,author,Rom 1-8", "column 'Kapitel'"),
+        ("a.csv", "path,role,from,to\nr.txt,author,1,8", "column 'from'"),
+    ],
+)
+def test_a_list_never_loses_part_of_a_range_in_silence(tmp_path, name, listing, cause):
+    (tmp_path / name).write_text(listing, "utf-8")
+    with pytest.raises(StichosError, match=cause):
+        surveyed(tmp_path / name)
+
+
+def test_a_name_may_begin_with_a_hash_or_be_decomposed(tmp_path):
+    for name, title in {"#a.txt": "Romans", unicodedata.normalize("NFD", "Μᾶρκος.txt"): "Mark"}.items():
+        (tmp_path / name).write_text(book(title, 300), "utf-8")
+    rows = ["path,role,date", "#a.txt,author,50-57", "#put aside.txt,author,", "Μᾶρκος.txt,other,66-70"]
+    (tmp_path / "a.csv").write_text("\n".join(rows), "utf-8")
+    corpus, problems = surveyed(tmp_path / "a.csv")
+    assert ([document.title for document in corpus.documents], problems) == (["#a", "Μᾶρκος"], [])
+
+
+@pytest.mark.parametrize("kind", ["folder", "candidates"])
+def test_stylos_folders_are_a_study_of_candidates_however_their_names_are_spelt(tmp_path, kind):
+    files = {
+        "Παῦλος_a": "Romans",
+        unicodedata.normalize("NFD", "Παῦλος_b"): "Titus",
+        "John_a": "John",
+        "JOHN_b": "Mark",
+    }
+    for name, title in {f"primary_set/{name}": title for name, title in files.items()}.items() | {
+        ("secondary_set/x", "Luke")
+    }:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / f"{name}.txt").write_text(book(title, 300), "utf-8")
+    corpus, problems = surveyed(tmp_path, f"corpus={kind}")
+    assert (corpus.candidates, corpus.members[-1].role, problems) == (["John", "Παῦλος"], "questioned", [])

@@ -197,3 +197,16 @@ def test_the_frequency_table_is_written_as_stylo_writes_it(reference):
 def test_culling():
     counts = np.array([[9, 1, 2], [0, 1, 2], [0, 1, 0]])
     assert [frequent_columns(counts, 2, culling).tolist() for culling in (0, 50, 100)] == [[0, 2], [2, 1], [1]]
+
+
+def test_a_gpu_would_not_round_to_tf32(monkeypatch):
+    seen, forward = set(), torch.nn.LSTM.forward
+
+    def watched(*arguments):
+        seen.add((torch.is_grad_enabled(), torch.backends.cudnn.allow_tf32))
+        return forward(*arguments)
+
+    monkeypatch.setattr(torch.nn.LSTM, "forward", watched)
+    settings = config(*SMALL_VECTORS, "seeds=1", "model.epochs=1", "library=none")
+    run_study(greek_corpus(books(["Romans"], 600), books(["John"], 600), {}), settings.design, Compute(workers=1))
+    assert seen == {(True, False), (False, False)}

@@ -80,6 +80,7 @@ def test_evaluate_and_rerun_work_on_it(old):
     assert list(table(folder / "scored").score) == list(table(folder / "then").score[:2])
     assert "texts are unchanged" in stichos("rerun", summary(folder / "then")["run_id"], "out=now", cwd=folder)
     assert table(folder / "now").log10_lr.notna().all()
+    assert "library" in set(table(folder / "now", "rivals").source)  # though the language has gained rules since
     assert list(table(folder / "now").document) == list(table(folder / "then").document)
 
 

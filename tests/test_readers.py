@@ -6,7 +6,7 @@ import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import book
+from support import book, read, words
 
 from stichos.corpus import files
 from stichos.corpus.load import load_document
@@ -19,15 +19,6 @@ SAMPLES = {
     "hebrew": ("cp1255", "בְּרֵאשִׁית בָּרָא אֱלֹהִים אֵת הַשָּׁמַיִם וְאֵת הָאָרֶץ׃\nוְהָאָרֶץ הָיְתָה תֹהוּ וָבֹהוּ וְחֹשֶׁךְ עַל־פְּנֵי תְהוֹם"),
     "arabic": ("cp1256", "الحمدُ لله الذي يفتتح بحمده كل رسالة ومقالة،\nوالصلاة على محمد المصطفى صاحب النبوة والرسالة"),
 }
-
-
-def read(tmp_path, name, content, language=ENGLISH, **options):
-    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return load_document(str(tmp_path / name), language, **options)
-
-
-def words(document, layer="word"):
-    return " ".join(document.layers[layer].tokens())
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -66,7 +57,7 @@ def test_tei_keeps_only_the_authors_words(tmp_path):
         </sp></div></body></text></TEI>""",
     )
     assert (words(document), document.refs) == ("one two three four five six", ["2.5", "2.6"])
-    assert document.dropped["words in speaker names and stage directions"] == 2
+    assert document.dropped["speaker names and stage directions"] == 2
 
 
 def test_html_keeps_only_the_text(tmp_path):
@@ -116,7 +107,7 @@ def test_entities_are_not_expanded(tmp_path):
     ("name", "content", "cause"),
     [
         ("a.txt", bytes(range(256)) * 4, "not text"),
-        ("a.pdf", b"%PDF-1.7 words", "a PDF"),
+        ("a.pdf", b"%PDF-1.7 words", "as a PDF"),
         ("a.docx", b"PK\x03\x04 broken", "cannot be read"),
         ("a.xml", "<TEI><text><p>open</text></TEI>", "not well-formed XML"),
         ("a.xml", "<TEI>" + "<div>" * 5000 + "</div>" * 5000 + "</TEI>", "limits"),

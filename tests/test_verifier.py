@@ -19,6 +19,7 @@ from stichos.settings import DATA
 from stichos.text.language import built_in_language
 from stichos.verification.calibration import cllr
 from stichos.verification.impostors import Impostors
+from stichos.verification.judging import judge_questioned
 from stichos.verification.known_texts import KnownTexts
 from stichos.verification.library import Library
 from stichos.verification.names import may_be_same
@@ -319,7 +320,10 @@ def test_a_text_was_in_training_in_another_edition_or_in_part():
         f"{book('Romans', 200)} {book('Mark', 1800)}",
         book("Galatians"),
     ]
-    found = [known.was_in_training(one) for one in documents_from_texts(list(enumerate(texts)), GREEK, "word")]
+    found = [
+        judge_questioned(one, None, known, 0.05).in_training
+        for one in documents_from_texts(list(enumerate(texts)), GREEK, "word")
+    ]
     assert found == [True, True, False, False]
 
 

@@ -5,3 +5,5 @@ encodings: [cp1255]
 ignore: '[{(\[][פס][})\]]|(?<=׃[\s\p{Cf}]*)[פס](?![\p{L}\p{M}])'
 # Geresh and gershayim, however typed, sit inside abbreviations. The rest are Yiddish ligatures.
 letters: {"'": "", '"': "", "”": "", "׳": "", "״": "", "װ": "וו", "ױ": "וי", "ײ": "יי"}
+variants:
+  - ['(?<=\w)[וי](?=\w)', '']  # full and defective spelling

@@ -11,17 +11,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from stichos.corpus.document import Document, Reading
+from stichos.corpus.document import Document
+from stichos.corpus.export import token_table
 from stichos.corpus.labels import labels_in_order
 from stichos.corpus.load import (
     Corpus,
     Member,
     documents_from_texts,
+    load_document,
     require_layers,
     require_script,
     side_problems,
     with_library,
 )
+from stichos.corpus.reading import Reading
+from stichos.corpus.settings import Format
 from stichos.errors import StichosError
 from stichos.models.settings import Distance
 from stichos.progress import SILENT
@@ -33,6 +37,23 @@ if TYPE_CHECKING:
 
 # By title, or untitled in a list.
 Texts = Mapping[str, str] | Sequence[str]
+
+
+def read_text(
+    path: str | Path, *, language: str = "generic", range: str | None = None, format: Format | None = None
+) -> pd.DataFrame:
+    """What a study would read in a file: a row for each word, with its `ref` and its tags on any other layers.
+
+    The table's `attrs["dropped"]` has how many words were left out, and why.
+    """
+    settings = built_in_language(language)
+    try:
+        document = load_document(str(path), settings, range if range is None else str(range), format)
+    except StichosError as error:
+        raise StichosError(*(f"{path}: {problem}" for problem in error.args)) from error
+    table = token_table(document)
+    table.attrs["dropped"] = dict(document.dropped)
+    return table
 
 
 def run_study(
@@ -61,7 +82,7 @@ def run_study(
     documents = documents_from_texts([pair for _, _, pair in parts], config.language, config.model.layer)
     members = [Member(document, role, name) for document, (role, name, _) in zip(documents, parts, strict=True)]
     problems = side_problems(members, config.model.layer, config.model.sequence_length)
-    corpus = Corpus(str(config.corpus.name), config.language, members, config.corpus.author)
+    corpus = Corpus(str(config.corpus.name), config.language, members, config.corpus.author).without_footers()
     corpus = with_library(corpus, config.library, problems)
     if problems:
         raise StichosError(*problems)

@@ -1,6 +1,8 @@
 """The one kind of error that is the user's to mend."""
 
 import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 
 
@@ -19,6 +21,18 @@ def import_extra(module: str, extra: str) -> ModuleType:
         raise StichosError(
             f"This needs the optional '{extra}' extra. In a clone of Stichos, run: pip install \".[{extra}]\""
         ) from error
+
+
+@contextmanager
+def unreadable(kind: str) -> Iterator[None]:
+    """Around a library's parser. None of them has one class of error for a damaged file."""
+    try:
+        yield
+    except (StichosError, MemoryError):
+        raise
+    except Exception as error:
+        cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
+        raise StichosError(f"it cannot be read as {kind} ({cause}). Save it again.") from error
 
 
 def some_of(items: list[str], most: int = 8) -> str:

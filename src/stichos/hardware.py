@@ -1,5 +1,8 @@
 """Which device and number format PyTorch should use here."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from stichos.errors import StichosError
@@ -17,3 +20,15 @@ def uses_bf16(setting: str, device: torch.device) -> bool:
         return setting == "bf16"
     abilities = torch.cpu.get_capabilities()
     return device.type == "cpu" and bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
+
+
+@contextmanager
+def repeatable_on_gpu() -> Iterator[None]:
+    """By default cuDNN picks its algorithms freely, and rounds float32 to TF32's ten bits."""
+    before = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision("highest")
+    try:
+        with torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=False):
+            yield
+    finally:
+        torch.set_float32_matmul_precision(before)

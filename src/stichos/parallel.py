@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import as_completed
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, Literal, TypeVar
@@ -103,13 +103,8 @@ def _interrupts_blocked() -> Iterator[None]:
 
 
 def _exit_on_close(pipe: Connection) -> None:
-    def watch() -> None:
-        with suppress(EOFError, OSError):
-            pipe.recv()
-        os._exit(1)
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    _exit_after(pipe.recv)
 
 
 @functools.cache
@@ -117,15 +112,32 @@ def exit_with(parent_id: int) -> None:
     """End this process when another one ends, even by kill -9."""
     import psutil
 
+    def wait() -> None:
+        parent = psutil.Process(parent_id)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+
+    _exit_after(wait)
+
+
+def _exit_after(wait: Callable[[], object]) -> None:
     def watch() -> None:
         try:
-            parent = psutil.Process(parent_id)
-            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.5)
+            wait()
         finally:
             os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def outside_this_job() -> Iterator[None]:
+    """A Slurm job that is submitted from inside another would inherit its memory, its CPUs and its rank."""
+    # submitit also hides the cluster's address and the user's own defaults, which sbatch needs.
+    kept = {key: value for key, value in os.environ.items() if key.startswith(("SLURM_CONF", "SLURM_JWT", "SBATCH_"))}
+    with import_extra("submitit", "slurm").helpers.clean_env():
+        os.environ.update(kept)
+        yield
 
 
 def _run_as_jobs(function: Callable[..., Result], tasks: Sequence[tuple], compute: Compute) -> Iterator[Result]:
@@ -136,7 +148,8 @@ def _run_as_jobs(function: Callable[..., Result], tasks: Sequence[tuple], comput
         executor = submitit.AutoExecutor(folder, cluster="slurm" if compute.engine == "slurm" else "local")
         executor.update_parameters(name="stichos", slurm_array_parallelism=compute.workers or len(tasks))
         executor.update_parameters(**{key: value for key, value in compute.job.items() if value is not None})
-        jobs = executor.map_array(_run_on_one_thread, [function] * len(tasks), tasks)
+        with outside_this_job():
+            jobs = executor.map_array(_run_on_one_thread, [function] * len(tasks), tasks)
         for job in submitit.helpers.as_completed(jobs, poll_frequency=1):
             yield job.result()
     except (RuntimeError, NameError) as error:  # what submitit raises for a failed job and an unknown job setting

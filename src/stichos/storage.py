@@ -39,13 +39,20 @@ def as_unicode(name: str) -> str:
     return unicodedata.normalize("NFC", name.encode(errors="surrogateescape").decode(errors="replace"))
 
 
+def as_text_cell(cell: object) -> object:
+    """So that no spreadsheet runs it as a formula."""
+    is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if is_formula else cell
+
+
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(text.encode(errors="surrogateescape"))  # as in paths, without a UTF-8 locale
 
 
 def write_json(path: Path, content: Json) -> None:
-    write_text(path, json.dumps({"format_version": FORMAT_VERSION, **content}, indent=2, ensure_ascii=False) + "\n")
+    valid = json.loads(json.dumps(content), parse_constant=lambda _: None)  # JSON has no NaN
+    write_text(path, json.dumps({"format_version": FORMAT_VERSION, **valid}, indent=2, ensure_ascii=False) + "\n")
 
 
 def read_json(path: Path) -> Json:

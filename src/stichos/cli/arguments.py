@@ -46,6 +46,10 @@ def _quoted(key: str, value: str, multirun: bool) -> str:
     if key in _TEXT_KEYS:
         swept = multirun and key not in _NEVER_SWEPT and not Path(value).exists()
         return ",".join(map(literal, value.split(",") if swept else [value]))
+    if key == "corpus.contrast" and not regex.search(r"[\[,] *['\"]", value):  # a label may be anything: P (late)
+        lists = regex.findall(r"\[(.*?)\](?:,(?=\[)|$)", value) or [value]
+        items = (filter(None, map(str.strip, regex.split(r",(?![^(]*\))", one))) for one in lists)
+        return ",".join(f"[{','.join(map(literal, own))}]" for own in items)
     if value.isascii() or "'" in value or '"' in value:
         return value
     return regex.sub(r"[^\[\],]+", lambda item: literal(item[0].strip()), value)

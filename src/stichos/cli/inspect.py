@@ -4,8 +4,10 @@ from collections import Counter
 
 from stichos.cli.terminal import TerminalProgress, print_table, say
 from stichos.corpus.document import FOREIGN, Document
+from stichos.corpus.habits import spelling_warnings
 from stichos.errors import StichosError, some_of
 from stichos.workflows.config import TrainConfig
+from stichos.workflows.inspect import write_texts
 from stichos.workflows.train import survey
 
 _FIRST_WORDS = 6
@@ -16,7 +18,7 @@ def inspect(config: TrainConfig) -> None:
         corpus, problems = survey(config, progress)
     layer = config.model.layer
     print_table(
-        ["Document", "Role", "Words", "First words", "Dropped"],
+        ["Document", "Role", "Words", "First words", "Words dropped"],
         [
             (
                 member.document.title,
@@ -31,6 +33,10 @@ def inspect(config: TrainConfig) -> None:
     for document in corpus.documents:
         if len(document.layers[layer]) < config.model.sequence_length:
             say(f"{document.title} is too short to score: a segment needs {config.model.sequence_length} words.")
+    for warning in spelling_warnings(corpus):
+        say(warning)
+    if corpus.members:
+        say(f"The texts as read (words/) and what was left out (dropped.csv): {write_texts(corpus, config)}")
     if problems:
         raise StichosError(*problems)
     if isinstance(corpus.library, list):
@@ -41,5 +47,5 @@ def inspect(config: TrainConfig) -> None:
 
 
 def _dropped(document: Document) -> str:
-    examples = {FOREIGN: f" ({', '.join(document.foreign_examples[:3])})"}
-    return "; ".join(f"{count:,} {what}{examples.get(what, '')}" for what, count in document.dropped.items())
+    examples = {FOREIGN: f" ({', '.join(document.foreign_examples)})"}
+    return "; ".join(f"{what}{examples.get(what, '')}: {count:,}" for what, count in document.dropped.items())

@@ -48,9 +48,9 @@ def main(command: str | None = None) -> None:
     except BrokenPipeError:  # the reader of our output, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        sys.exit(f"Stichos cannot go on: {error}\nMend that and run the same command again; finished seeds are saved.")
-    except KeyboardInterrupt:
-        print("\nStopped. Finished seeds are saved: the same command goes on from there.", file=sys.stderr)
+        sys.exit("\n".join([f"Stichos cannot go on: {error}", *getattr(error, "__notes__", [])]))
+    except KeyboardInterrupt as error:
+        print("\nStopped.", *getattr(error, "__notes__", []), file=sys.stderr)
         sys.exit(130)
     finally:
         gc.freeze()  # and once more on the way out

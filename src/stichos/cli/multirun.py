@@ -3,6 +3,7 @@
 import functools
 import os
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from omegaconf import DictConfig, OmegaConf
 from stichos import cache
 from stichos.cli.jobs import kind_of, launch, run_job
 from stichos.errors import StichosError
+from stichos.parallel import default_workers, exit_with, outside_this_job
 from stichos.storage import digest
 from stichos.workflows.composing import literal, plain_values
 from stichos.workflows.output import Output, new_name
@@ -29,7 +31,8 @@ def run_sweep(command: str, flags: list[str], overrides: list[str]) -> None:
     key = digest(command, sorted(o for o in overrides if not o.startswith(("hydra", "compute", "overwrite"))))
     task = functools.partial(_sweep_job, command, folder, key, Path.cwd(), os.getpid())
     try:
-        launch(command, task, flags, [*overrides, f"hydra.sweep.dir={literal(str(folder))}"])
+        with outside_this_job() if any("launcher=submitit" in one for one in overrides) else nullcontext():
+            launch(command, task, flags, [*overrides, f"hydra.sweep.dir={literal(str(folder))}"])
     except Exception as error:  # the launcher failed, or lost a job: what has finished is still worth gathering
         if not any(folder.glob("job-*.json")):
             raise
@@ -51,7 +54,6 @@ def run_sweep(command: str, flags: list[str], overrides: list[str]) -> None:
 
 
 def _sweep_job(command: str, folder: Path, key: str, start: Path, starter: int, config: DictConfig) -> None:
-    from stichos.parallel import default_workers, exit_with
     from stichos.workflows.sweep import run_recorded
 
     os.chdir(start)
@@ -68,7 +70,7 @@ def _sweep_job(command: str, folder: Path, key: str, start: Path, starter: int, 
 
     def work() -> "Results":
         print(f"\nJob {job.num}: {' '.join(record['overrides'])}")
-        Output(root, key, config.overwrite).check()
+        Output(root, "sweep", key, config.overwrite).check()
         values = plain_values(config)
         values["out"] = str(root / str(job.num))
         if "n_jobs" in launcher and values["compute"]["workers"] is None:  # joblib's jobs share this machine's cores

@@ -8,6 +8,7 @@ from stichos.cli.jobs import run_job
 from stichos.cli.terminal import say
 from stichos.errors import StichosError, some_of
 from stichos.storage import Json, read_json
+from stichos.text.language import built_in_language, built_in_languages
 from stichos.tracking.settings import Tracking
 from stichos.workflows.config import IN_MEMORY, LIBRARY
 from stichos.workflows.output import new_name
@@ -24,10 +25,10 @@ def run(command: str, arguments: list[str]) -> None:
     )
 
     from stichos.tracking.runs import stored_config
-    from stichos.tracking.store import open_store
+    from stichos.tracking.store import open_existing_store
 
     tracking = Tracking(dir=str(Path(options.dir).expanduser().resolve()))
-    store = open_store(tracking)
+    store = open_existing_store(tracking)
     out = Path(options.out or Path("outputs", new_name("rerun"))).expanduser().resolve()
     stored = stored_config(store, options.run_id)
     if stored["kind"] != "sweep":
@@ -46,6 +47,8 @@ def _rerun(stored: Json, store: str, out: Path) -> None:
     config |= {"out": str(out), "overwrite": False, "tracking": config["tracking"] | {"dir": store, "alias": None}}
     if stored["kind"] == "train":
         config.setdefault("library", {"name": "built_in"})  # format 1 had none
+    if (name := config.get("language", {}).get("name")) in built_in_languages():
+        config["language"] = built_in_language(name).model_dump() | config["language"]  # with the rules added since
     # Relative paths are read from here if they are here, as in a moved project, or else from where the run was made.
     here = (paths and all(Path(path).exists() for path in paths)) or not Path(stored["folder"]).is_dir()
     with chdir(Path.cwd() if here else stored["folder"]):

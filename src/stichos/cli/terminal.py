@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+import mslex
 import regex
 from rich import box
 from rich.console import Console
@@ -108,9 +109,8 @@ def ui_hint(tracking: Tracking) -> str:
     if uri := server_uri():
         return regex.sub(r"://[^/]*@", "://", uri)
     command = "stichos" if shutil.which("stichos") else str(Path(sys.executable).with_name("stichos"))
-    return f"{command} ui" + (
-        "" if tracking.dir == Tracking().dir else f" {shlex.quote(f'tracking.dir={tracking.dir}')}"
-    )
+    store = [] if tracking.dir == Tracking().dir else [f"tracking.dir={tracking.dir}"]
+    return (mslex if sys.platform == "win32" else shlex).join([command, "ui", *store])
 
 
 def _show_attribution(table: "pd.DataFrame", with_clusters: bool) -> None:

@@ -35,7 +35,9 @@ def run(command: str, arguments: list[str]) -> None:
     from stichos.tracking.runs import close_abandoned_runs
     from stichos.tracking.store import open_store
 
-    store = open_store(tracking)
+    store = open_store(tracking, may_be_read_only=True)
+    if store.is_read_only:
+        say("The store is read-only, so nothing that you change in the UI is kept.")
     close_abandoned_runs(store)
     page = (
         f"http://{options.host}:{options.port}/#/experiments/{store.experiment_id}/runs?workflowType=machine_learning"

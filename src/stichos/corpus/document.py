@@ -4,43 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby, islice
+from operator import attrgetter, itemgetter
 from typing import Self
 
 import numpy as np
+import regex
 
+from stichos.corpus.reading import Omission, Reading
 from stichos.storage import digest
 from stichos.text.language import Language
-from stichos.text.normalise import remove_ignored
-from stichos.text.tokenise import number, offsets, tokenise
+from stichos.text.tokenise import number, offsets, renumber, tokenise
 
-FOREIGN = "words in another script"
-
-
-@dataclass
-class Reading:
-    """What a reader finds in a file. A unit is a verse, line, sentence or paragraph."""
-
-    refs: list[str] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
-    tags: dict[str, dict[int, list[str]]] = field(default_factory=dict)  # layer, then unit
-    glosses: dict[str, dict[str, str]] = field(default_factory=dict)  # layer, then the readable form of a tag
-    dropped: Counter[str] = field(default_factory=Counter)
-
-    def add(self, ref: str, text: str, **tags: Sequence[str]) -> None:
-        """Append to the last unit if it has this reference, or else begin a new one."""
-        if self.refs and self.refs[-1] == ref:
-            self.texts[-1] += " " + text
-        else:
-            self.refs.append(ref)
-            self.texts.append(text)
-        for layer, values in tags.items():
-            if values:
-                self.tags.setdefault(layer, {}).setdefault(len(self.refs) - 1, []).extend(values)
-
-    def drop(self, what: str, text: str) -> None:
-        if words := len(text.split()):
-            self.dropped[f"words in {what}"] += words
+FOREIGN = "another script"
 
 
 @dataclass(frozen=True)
@@ -67,24 +43,48 @@ class Document:
     texts: list[str]  # each unit in its original spelling
     layers: dict[str, Layer]
     raw_words: np.ndarray  # for each word, which run of non-spaces in its unit's text it came from
-    dropped: dict[str, int]
-    foreign_examples: list[str]
+    tagged_words: dict[str, np.ndarray]  # for each tag of a layer, which of its unit's tagged words it belongs to
+    omitted: list[Omission]
 
     @classmethod
     def from_reading(cls, title: str, reading: Reading, language: Language) -> Self:
-        texts = [remove_ignored(text, language) for text in reading.texts]
+        texts = reading.finish().texts
+        if language.ignore:
+            texts, ignored = list(texts), regex.compile(language.ignore)
+            for unit, text in enumerate(texts):
+                if found := ignored.search(text):
+                    texts[unit] = ignored.sub(" ", text)
+                    if regex.search(r"\p{L}", found[0]):
+                        reading.drop("the edition's signs", " ".join(one[0] for one in ignored.finditer(text)), unit)
         words = tokenise(texts, language)
+        for why, dropped in ((FOREIGN, words.foreign), ("numbers and lone signs", words.wordless)):
+            for unit, own in groupby(dropped, itemgetter(0)):
+                reading.drop(why, " ".join(word for _, word in own), unit)
         starts = np.searchsorted(words.raw_words, words.raw_starts)
-        layers = {"word": Layer(words.vocabulary, words.ids, starts)}
-        for name, by_unit in reading.tags.items():
-            units = [by_unit.get(unit, []) for unit in range(len(texts))]
-            vocabulary, ids = number(chain.from_iterable(units))
-            layers[name] = Layer(vocabulary, ids, offsets(map(len, units)), reading.glosses.get(name, {}))
-        dropped = reading.dropped + Counter(
-            {FOREIGN: sum(words.foreign.values()), "numbers and lone signs": words.wordless}
-        )
+        layers, tagged_words = {"word": Layer(words.vocabulary, words.ids, starts)}, {}
+        for name in dict.fromkeys(name for own in reading.tags.values() for word in own for name in word if word[name]):
+            units = [[word.get(name, []) for word in reading.tags.get(unit, [])] for unit in range(len(texts))]
+            vocabulary, ids = number(tag for unit in units for word in unit for tag in word)
+            sizes = offsets(sum(map(len, unit)) for unit in units)
+            layers[name] = Layer(vocabulary, ids, sizes, reading.glosses.get(name, {}))
+            places = (place for unit in units for place, word in enumerate(unit) for _ in word)
+            tagged_words[name] = np.fromiter(places, np.int32)
         raw_words = (words.raw_words - np.repeat(words.raw_starts[:-1], np.diff(starts))).astype(np.int32)
-        return cls(title, reading.refs, texts, layers, raw_words, dict(dropped), list(words.foreign)[:5])
+        omitted = sorted(reading.omitted, key=attrgetter("unit"))
+        return cls(title, reading.refs, texts, layers, raw_words, tagged_words, omitted)
+
+    @property
+    def dropped(self) -> Counter[str]:
+        """How many words were left out for each reason."""
+        counts: Counter[str] = Counter()
+        for one in self.omitted:
+            counts[one.why] += one.text.count(" ") + 1
+        return counts
+
+    @property
+    def foreign_examples(self) -> list[str]:
+        words = (word for one in self.omitted if one.why == FOREIGN for word in one.text.split())
+        return list(dict.fromkeys(islice(words, 100)))[:3]
 
     @property
     def words(self) -> int:
@@ -118,10 +118,18 @@ class Document:
         kept = {name: np.repeat(chosen, np.diff(layer.starts)) for name, layer in self.layers.items()}
         layers = {}
         for name, layer in self.layers.items():
-            vocabulary, ids = number(map(layer.vocabulary.__getitem__, layer.ids[kept[name]].tolist()))
+            vocabulary, ids = renumber(layer.vocabulary, layer.ids[kept[name]])
             layers[name] = Layer(vocabulary, ids, offsets(np.diff(layer.starts)[chosen]), layer.glosses)
-        refs, texts = [self.refs[unit] for unit in units], [self.texts[unit] for unit in units]
-        return replace(self, refs=refs, texts=texts, layers=layers, raw_words=self.raw_words[kept["word"]])
+        places = {unit: place for place, unit in enumerate(units)}
+        return type(self)(
+            self.title,
+            [self.refs[unit] for unit in units],
+            [self.texts[unit] for unit in units],
+            layers,
+            self.raw_words[kept["word"]],
+            {name: words[kept[name]] for name, words in self.tagged_words.items()},
+            [replace(one, unit=places[one.unit]) for one in self.omitted if one.unit in places],
+        )
 
 
 def merge_layers(layers: Sequence[Layer]) -> Layer:
@@ -139,12 +147,17 @@ def merge_layers(layers: Sequence[Layer]) -> Layer:
 def join_documents(title: str, parts: Sequence[Document]) -> Document:
     """The parts one after another, with the layers that all of them have."""
     shared = [name for name in parts[0].layers if all(name in part.layers for part in parts)]
+    firsts = offsets(len(part.refs) for part in parts).tolist()
     return Document(
         title,
         [ref for part in parts for ref in part.refs],
         [text for part in parts for text in part.texts],
         {name: merge_layers([part.layers[name] for part in parts]) for name in shared},
         np.concatenate([part.raw_words for part in parts]),
-        dict(sum((Counter(part.dropped) for part in parts), Counter[str]())),
-        parts[0].foreign_examples,
+        {name: np.concatenate([part.tagged_words[name] for part in parts]) for name in shared if name != "word"},
+        [
+            replace(one, unit=first + one.unit)
+            for first, part in zip(firsts, parts, strict=False)
+            for one in part.omitted
+        ],
     )

@@ -14,6 +14,11 @@ from stichos.errors import StichosError
 from stichos.storage import file_digest
 
 RAW_GITHUB = "https://raw.githubusercontent.com"
+_RETRIES = 2  # after one second, then after two
+
+
+class DownloadError(StichosError):
+    """Further downloads would fail too, each after its retries."""
 
 
 def locate(source: str) -> Path:
@@ -50,10 +55,11 @@ def fetch(name: str, url: str, sha256: str) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(cache_folder() / "downloads.lock"):
-            return Path(pooch.retrieve(url, f"sha256:{sha256}", path.name, path.parent))
+            one = pooch.Pooch(path.parent, "", {path.name: f"sha256:{sha256}"}, {path.name: url}, _RETRIES)
+            return Path(one.fetch(path.name))
     except (OSError, ValueError) as error:
         fault = "did not match its SHA-256" if isinstance(error, ValueError) else "failed"
-        raise StichosError(
+        raise DownloadError(
             f"the download of {url} {fault}. Connect to the internet and try again, or save the file as "
             f"FOLDER/{name} and set STICHOS_MIRROR=FOLDER."
         ) from error

@@ -12,9 +12,9 @@ import regex
 
 from stichos.corpus.books import CANON, book_name
 from stichos.corpus.downloads import locate
-from stichos.corpus.references import Point, ReferenceIndex, parse_point
+from stichos.corpus.references import ReferenceIndex, parse_point
 from stichos.corpus.settings import LabelledCorpus
-from stichos.corpus.tables import Row, column_key, find_column, read_table
+from stichos.corpus.tables import Row, Sheet, column_key, find_column, is_comment, read_sheets
 from stichos.errors import StichosError, some_of
 
 UNLABELLED = -1
@@ -40,7 +40,7 @@ class Labels:
 
 @dataclass(frozen=True)
 class _Claim:
-    row: int
+    row: str
     reference: str
     label: str
 
@@ -48,17 +48,41 @@ class _Claim:
 def read_labels(settings: LabelledCorpus, refs: list[str], all_refs: list[str], encodings: tuple[str, ...]) -> Labels:
     """`refs` are the verses under study, and `all_refs` those of the whole text, which the labels may cover."""
     try:
-        claims = _claims(read_table(locate(str(settings.labels)), encodings), settings.column)
+        claims = _all_claims(read_sheets(locate(str(settings.labels)), encodings), settings.column)
         by_ref = _resolve(claims, all_refs)
         return labels_in_order([by_ref.get(ref) for ref in refs], settings)
     except StichosError as error:
         raise StichosError(*(f"{settings.labels}: {problem}" for problem in error.args)) from error
 
 
-def _claims(rows: list[Row], column: str | None) -> list[_Claim]:
+def _all_claims(sheets: list[Sheet], column: str | None) -> list[_Claim]:
+    """A workbook may have a sheet for each book, beside others with a key or notes."""
+    tables = [sheet for sheet in sheets if _book_of(sheet) or any(_places(cells) for _, cells in sheet.rows)]
+    tables = tables or [max(sheets, key=lambda sheet: len(sheet.rows))]
+    each = [_claims(sheet, column, f" of {sheet.name}" * (len(tables) > 1)) for sheet in tables]
+    books = [book for claims in each for book in {_book_in(claim.reference) for claim in claims}]
+    if len(tables) > 1 and ("" in books or len(set(books)) < len(books)):
+        raise StichosError(
+            f"it has labels on several sheets ({some_of([sheet.name for sheet in tables])}). "
+            "Name each after its own book, or hide all but one."
+        )
+    return [claim for claims in each for claim in claims]
+
+
+def _book_of(sheet: Sheet) -> str:
+    return sheet.name if book_name(sheet.name) in CANON else ""
+
+
+def _places(header: list[str]) -> dict[str, int]:
+    """The columns that give a reference, if this row is a header."""
+    places = {part: index for part, names in _PLACES.items() if (index := find_column(header, *names)) is not None}
+    return places if places.keys() & {"ref", "chapter", "verse", "start"} else {}
+
+
+def _claims(sheet: Sheet, column: str | None, of_sheet: str) -> list[_Claim]:
+    rows = [(number, cells) for number, cells in sheet.rows if not is_comment(cells)]
     for position, (_, header) in enumerate(rows):
-        places = {part: index for part, names in _PLACES.items() if (index := find_column(header, *names)) is not None}
-        if places.keys() & {"ref", "chapter", "verse", "start"}:
+        if places := _places(header):
             body = [(number, cells) for number, cells in rows[position + 1 :] if cells != header]
             label = _label_column(header, body, set(places.values()), column)
             _refuse_stray_cells(header, body, {*places.values(), label})
@@ -67,13 +91,19 @@ def _claims(rows: list[Row], column: str | None) -> list[_Claim]:
         body, places, label = _without_known_header(rows)
     claims, above = [], dict.fromkeys(places, "")
     for number, cells in body:
+        own = {part: cells[index] for part, index in places.items()}
         # A book or chapter is often written once, or in merged cells, for all the rows below it.
-        parts = {
-            part: cells[index] or (above[part] if part in ("book", "chapter") else "") for part, index in places.items()
-        }
+        parts = own | {"book": own.get("book") or above.get("book") or _book_of(sheet)}
+        if "chapter" in own and not own["chapter"] and book_name(parts["book"]) == book_name(above.get("book", "")):
+            parts["chapter"] = above["chapter"]
         above = parts
-        if _label_key(cells[label]) not in _NO_LABEL:
-            claims.append(_Claim(number, _reference(parts), cells[label]))
+        if _label_key(cells[label]) in _NO_LABEL:
+            continue
+        if not any(own.values()):
+            raise StichosError(f"row {number}{of_sheet} has a label but no reference. Fill it in, or delete the row.")
+        if parts.get("chapter") == "" and not parts.get("ref") and (parts.get("verse") or parts.get("start")):
+            raise StichosError(f"row {number}{of_sheet} has a verse but no chapter. Fill it in.")
+        claims.append(_Claim(f"{number}{of_sheet}", _reference(parts), cells[label]))
     return claims
 
 
@@ -94,7 +124,7 @@ def _refuse_stray_cells(header: list[str], body: list[Row], used: set[int]) -> N
 
 def _without_known_header(rows: list[Row]) -> tuple[list[Row], dict[str, int], int]:
     """The number of columns says what they are: reference and label, or book, chapter, verse and label."""
-    filled = [index for index in range(len(rows[0][1])) if any(cells[index] for _, cells in rows)]
+    filled = [index for index in range(len(rows[0][1]) if rows else 0) if any(cells[index] for _, cells in rows)]
     layouts = {2: ["ref"], 3: ["chapter", "verse"], 4: ["book", "chapter", "verse"]}
     if len(filled) not in layouts:
         raise StichosError("it has no header that Stichos knows. Head the columns 'ref' and 'label'.")
@@ -130,7 +160,7 @@ def _reference(parts: dict[str, str]) -> str:
 
 def _resolve(claims: list[_Claim], refs: list[str]) -> dict[str, str]:
     index = ReferenceIndex(refs)
-    named = {point.book for claim in claims if (point := _first_point(claim.reference))} - {""}
+    named = {_book_in(claim.reference) for claim in claims} - {""}
     if index.books == {""} and len(named) > 1:
         raise StichosError(
             f"it labels several books ({some_of(sorted(named))}), and the text does not say which it is. "
@@ -175,13 +205,13 @@ def _resolve(claims: list[_Claim], refs: list[str]) -> dict[str, str]:
     return labels
 
 
-def _first_point(reference: str) -> Point | None:
-    return parse_point(regex.split(r"[\p{Pd};]", reference)[0])
+def _book_in(reference: str) -> str:
+    point = parse_point(regex.split(r"[\p{Pd};]", reference)[0])
+    return point.book if point else ""
 
 
 def _names_another_book(reference: str, index: ReferenceIndex) -> bool:
-    point = _first_point(reference)
-    return point is not None and book_name(point.book) in CANON and point.book not in index.books
+    return _book_in(reference) in CANON and _book_in(reference) not in index.books
 
 
 def _plain_number(cell: str) -> str:

@@ -3,30 +3,16 @@
 from collections import Counter
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
 
-import yaml
-from pydantic import ValidationError
-
-from stichos.corpus.downloads import is_built_in
-from stichos.corpus.files import decode, is_text_fabric, read_bytes, visible_files
+from stichos.corpus.files import as_saved, is_text_fabric, visible_files
+from stichos.corpus.lists import listed_entries
 from stichos.corpus.settings import Entry, StudyCorpus
-from stichos.corpus.tables import column_key, find_column, read_table
 from stichos.errors import StichosError, some_of
-from stichos.settings import explain_invalid
 from stichos.storage import as_unicode
 
 ROLES = {"verification": ("author", "other", "questioned"), "candidates": ("known", "questioned")}
 _OTHER_FOLDERS = ["other", "other authors", "outsiders", "impostors", "rivals", "not author"]
-_COLUMNS = {
-    "path": ("path", "file", "filename"),
-    "role": ("role",),
-    "title": ("title",),
-    "author": ("author", "writer"),
-    "work": ("work",),
-    "range": ("range", "verses", "passage", "lines"),
-    "format": ("format",),
-}
+_STYLO_FOLDERS = {"primary_set": "known", "secondary_set": "questioned"}
 
 
 def list_entries(corpus: StudyCorpus, encodings: tuple[str, ...], problems: list[str]) -> list[Entry]:
@@ -34,11 +20,13 @@ def list_entries(corpus: StudyCorpus, encodings: tuple[str, ...], problems: list
     roles = ROLES[corpus.kind]
     entries = list(corpus.documents)
     if corpus.path is not None:
-        path = Path(corpus.path).expanduser()
+        path = as_saved(Path(corpus.path).expanduser())
         if not path.exists():
             raise StichosError(f"{path}: there is no such folder or file. Check corpus.path.")
+        if path.is_dir() and any(side.name.lower() == "primary_set" for side in path.iterdir()):
+            roles = ROLES["candidates"]
         entries += (
-            _folder_entries(path, roles, problems) if path.is_dir() else _listed_entries(path, encodings, problems)
+            _folder_entries(path, roles, problems) if path.is_dir() else listed_entries(path, encodings, problems)
         )
     elif not entries:
         raise StichosError(f"Say where the texts are: corpus.path=FOLDER, which holds {'/, '.join(roles)}/.")
@@ -52,7 +40,7 @@ def list_entries(corpus: StudyCorpus, encodings: tuple[str, ...], problems: list
         for entry in entries
         if entry.role not in roles
     ]
-    return with_titles([_with_author(entry) for entry in entries if entry.role in roles])
+    return with_titles(_one_spelling([_with_author(entry) for entry in entries if entry.role in roles]))
 
 
 def library_entries(path: Path, encodings: tuple[str, ...], problems: list[str]) -> list[Entry]:
@@ -66,7 +54,7 @@ def library_entries(path: Path, encodings: tuple[str, ...], problems: list[str])
             for file, own in folders.items()
         ]
     else:
-        entries = _listed_entries(path, encodings, problems, role="known")
+        entries = listed_entries(path, encodings, problems, role="known")
     if not entries and not problems:
         problems.append(f"{path}: the library has no texts. Check library.path, or use library=none.")
     return with_titles(
@@ -119,14 +107,25 @@ def _titles(entry: Entry) -> list[str]:
 def _with_author(entry: Entry) -> Entry:
     if entry.role != "known" or entry.author:
         return entry
-    return entry.model_copy(update={"author": Path(entry.path).stem.partition("_")[0]})
+    return entry.model_copy(update={"author": as_unicode(Path(entry.path).stem.partition("_")[0])})
+
+
+def _one_spelling(entries: list[Entry]) -> list[Entry]:
+    """Austen and AUSTEN are one writer."""
+    names = {entry.author.casefold(): entry.author for entry in reversed(entries) if entry.author}
+    return [entry.model_copy(update={"author": entry.author and names[entry.author.casefold()]}) for entry in entries]
+
+
+def _role_of(folder: Path) -> str:
+    name = folder.name.strip().lower()
+    return _STYLO_FOLDERS.get(name, name)
 
 
 def _folder_entries(folder: Path, roles: tuple[str, ...], problems: list[str]) -> list[Entry]:
     sides = [side for side in sorted(folder.iterdir()) if side.is_dir() and not side.name.startswith((".", "_"))]
     entries = []
     for role in roles:
-        for side in [side for side in sides if side.name.strip().lower() in (role, f"{role}s")]:
+        for side in [side for side in sides if _role_of(side) in (role, f"{role}s")]:
             sides.remove(side)
             for file in visible_files(side):
                 *subfolders, _ = file.relative_to(side).parts
@@ -140,57 +139,3 @@ def _folder_entries(folder: Path, roles: tuple[str, ...], problems: list[str]) -
     if meant and "other" in roles and not any(entry.role == "other" for entry in entries):
         problems.append(f"{folder}: {some_of(meant)} is not read. If it holds the outsiders, name it other/.")
     return entries
-
-
-def _listed_entries(
-    path: Path, encodings: tuple[str, ...], problems: list[str], role: str | None = None
-) -> list[Entry]:
-    """`role` is that of every entry, whatever the list says."""
-    try:
-        is_yaml = path.suffix.lower() in (".yaml", ".yml")
-        records = (
-            _yaml_records(path, encodings)
-            if is_yaml
-            else _table_records(path, encodings, ["path"] if role else ["path", "role"])
-        )
-    except StichosError as error:
-        raise StichosError(f"{path}: {error}") from error
-    entries = []
-    for place, record in records:
-        fields = {column_key(key): value for key, value in record.items() if value != ""}
-        try:
-            entry = Entry.model_validate(fields | {"role": role or str(fields.get("role", "")).lower()})
-        except ValidationError as error:
-            problems += [f"{path}, {place}: {problem}" for problem in explain_invalid(error, fields)]
-            continue
-        file = path.parent / Path(entry.path.replace("\\", "/")).expanduser()
-        entries.append(entry if is_built_in(entry.path) else entry.model_copy(update={"path": str(file)}))
-    return entries
-
-
-def _yaml_records(path: Path, encodings: tuple[str, ...]) -> list[tuple[str, dict[str, Any]]]:
-    try:
-        # The base loader leaves every value a string, so that 1:10 stays a reference and is not read as 70.
-        content = yaml.load(decode(read_bytes(path), encodings), yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
-        raise StichosError(f"it is not valid YAML ({' '.join(str(error).split())}).") from error
-    if isinstance(content, dict) and (unread := [key for key in content if key != "documents"]):
-        raise StichosError(f"only 'documents:' is read from it, not '{unread[0]}'. Give settings on the command line.")
-    records = content.get("documents") if isinstance(content, dict) else content
-    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
-        raise StichosError("it must have 'documents:', a list of entries such as '- {path: a.txt, role: author}'.")
-    return [(f"entry {position}", record) for position, record in enumerate(records, 1)]
-
-
-def _table_records(path: Path, encodings: tuple[str, ...], needed: list[str]) -> list[tuple[str, dict[str, Any]]]:
-    rows = read_table(path, encodings)
-    for position, (_, header) in enumerate(rows):
-        columns = {key: index for key, names in _COLUMNS.items() if (index := find_column(header, *names)) is not None}
-        if set(needed) <= columns.keys():
-            return [
-                (f"row {number}", {key: cells[index] for key, index in columns.items()})
-                for number, cells in rows[position + 1 :]
-                if cells != header
-            ]
-    names = "column" + "s" * (len(needed) > 1) + " " + " and ".join(map(repr, needed))
-    raise StichosError(f"it has no header row with the {names}. Add one.")

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from stichos import cache
 from stichos.corpus.books import CANON
 from stichos.corpus.document import FOREIGN, Document, join_documents
-from stichos.corpus.downloads import locate
-from stichos.corpus.files import MAX_FILE_BYTES, is_text_fabric, read_bytes, visible_files
+from stichos.corpus.downloads import DownloadError, locate
+from stichos.corpus.files import MAX_FILE_BYTES, as_saved, is_text_fabric, read_bytes, visible_files
+from stichos.corpus.footers import find_footers, without_footer
 from stichos.corpus.listing import library_entries, list_entries
-from stichos.corpus.readers import NoTextError, read, read_text
+from stichos.corpus.readers import NoTextError, read_file, read_string
 from stichos.corpus.references import ReferenceIndex
 from stichos.corpus.settings import Entry, Format, LibrarySettings, StudyCorpus
 from stichos.errors import StichosError
@@ -47,6 +48,12 @@ class Corpus:
     author: str | None = None
     credits: tuple[str, ...] = ()
     library: list[Member] | Literal["built_in"] | None = None
+    footers: Sequence[str] = ()  # see footers.py
+
+    def without_footers(self) -> Self:
+        """They are found in the known texts alone, so that no text's words depend on what else is asked."""
+        footers = find_footers([member.document for member in self.members if member.role != "questioned"])
+        return replace(self, members=_without_footers(self.members, footers), footers=footers)
 
     @property
     def documents(self) -> list[Document]:
@@ -66,14 +73,15 @@ def survey_corpus(
     members = load_members(entries, language, layer, problems, progress)
     problems += side_problems(members, layer, segment_length)
     name = settings.name or Path(settings.path or "study").resolve().stem
-    return Corpus(as_unicode(name), language, members, settings.author, settings.credits), problems
+    return Corpus(as_unicode(name), language, members, settings.author, settings.credits).without_footers(), problems
 
 
 def with_library(corpus: Corpus, settings: LibrarySettings, problems: list[str], progress: Progress = SILENT) -> Corpus:
     if not settings.path:
         return replace(corpus, library="built_in" if settings.name == "built_in" else None)
     entries = library_entries(Path(settings.path).expanduser(), corpus.language.encodings, problems)
-    return replace(corpus, library=load_members(entries, corpus.language, "word", problems, progress))
+    members = load_members(entries, corpus.language, "word", problems, progress)
+    return replace(corpus, library=_without_footers(members, find_footers([member.document for member in members])))
 
 
 def load_members(
@@ -89,13 +97,15 @@ def load_members(
             members.append(Member(document, entry.role, entry.author, entry.work, entry.path))
         except StichosError as error:
             problems += [f"{entry.path}: {problem}" for problem in error.args]
+            if isinstance(error, DownloadError):
+                raise StichosError(*problems) from error
         progress.advance()
     return members
 
 
 def load_document(source: str, language: Language, span: str | None = None, form: Format | None = None) -> Document:
     """A file, a Text-Fabric dataset or a folder of books, or the range `span` of one."""
-    path = locate(source)
+    path = as_saved(locate(source))
     if path.is_dir() and not is_text_fabric(path):
         document = _folder_as_document(path, language, form)
     else:
@@ -122,7 +132,7 @@ def documents_from_texts(texts: Sequence[tuple[str, str]], language: Language, l
         try:
             if not isinstance(text, str) or len(text) > MAX_FILE_BYTES:
                 raise StichosError(f"it must be a string of at most {MAX_FILE_BYTES:,} characters.")
-            documents.append(Document.from_reading(title, read_text(text), language))
+            documents.append(Document.from_reading(title, read_string(text), language))
             require_script(documents[-1], language)
             require_layers(documents[-1], [layer])
         except StichosError as error:
@@ -133,9 +143,9 @@ def documents_from_texts(texts: Sequence[tuple[str, str]], language: Language, l
 
 
 def require_script(document: Document, language: Language) -> None:
-    if document.dropped.get(FOREIGN, 0) > document.words:
+    if document.dropped[FOREIGN] > document.words:
         raise StichosError(
-            f"most of its words (such as {', '.join(document.foreign_examples[:3])}) are not in {language.script} "
+            f"most of its words (such as {', '.join(document.foreign_examples)}) are not in {language.script} "
             f"script. Set language= to its language, or remove the file."
         )
 
@@ -168,6 +178,10 @@ def side_problems(members: Sequence[Member], layer: str, segment_length: int) ->
     return problems + _twins(members)
 
 
+def _without_footers(members: Sequence[Member], footers: Sequence[str]) -> list[Member]:
+    return [replace(member, document=without_footer(member.document, footers)) for member in members]
+
+
 def _twins(members: Sequence[Member]) -> list[str]:
     """A known text that is in the study twice would be its own control. Two questioned copies do no harm."""
     problems = []
@@ -189,7 +203,7 @@ def _parsed(path: Path, language: Language, form: Format | None) -> Document:
     document = cache.cached(
         cache.entry("documents", *key) / "document.npz",
         Document,
-        lambda: Document.from_reading("", read(path, content, language, form), language),
+        lambda: Document.from_reading("", read_file(path, content, language, form), language),
     )
     return replace(document, title=path.stem)
 

@@ -1,20 +1,26 @@
 """References as scholars type them, such as `Gen 1:1-2:4a`, resolved against a text's own."""
 
 import functools
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import regex
 
 from stichos.corpus.books import book_name
+from stichos.corpus.citations import CitationIndex
 from stichos.errors import StichosError
 
 _POINT = regex.compile(
-    r"(?P<book>(?:\d[\s.]*)?\p{L}[^\d]*?)??[\s.]*(?:(?P<numbers>\d+(?:\s*[:.,]\s*\d+)*)(?P<part>[a-d]?)[α-δ]?)?\.?",
+    r"(?P<book>(?:\d[\s.]*)?\p{L}[^\d]*?)??[\s.]*(?:(?P<numbers>\d{1,9}(?:\s*[:.,]\s*\d{1,9})*)(?P<part>[a-d]?)[α-δ]?)?\.?",
     regex.IGNORECASE,
 )
 _DASH = regex.compile(r"(?<=\d[a-dα-δ]*)\s*\p{Pd}\s*", regex.IGNORECASE)
+_MONTH = "(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
+_DATE_OR_TIME = regex.compile(
+    rf"(?i)\d:\d\d:00\b|\d ?[ap]m\b|\d+/\d+/\d+|\d{{4}}-\d\d-\d\d|\d\d\.\d\d\.\d{{4}}"
+    rf"|\d(?:-|\. ?){_MONTH}\b|\b{_MONTH}-\d"
+)
+_LONGEST = 200  # characters in one reference
 _book_name = functools.cache(book_name)
 
 
@@ -33,7 +39,7 @@ class Span:
 
 
 def parse_point(text: str) -> Point | None:
-    match = _POINT.fullmatch(text.strip())
+    match = _POINT.fullmatch(text.strip()) if len(text) < _LONGEST else None
     if match is None or not (match["book"] or match["numbers"]):
         return None
     numbers = tuple(map(int, regex.findall(r"\d+", match["numbers"] or "")))
@@ -45,19 +51,26 @@ class ReferenceIndex:
 
     def __init__(self, refs: Sequence[str]) -> None:
         self.refs = refs
-        self.exact = {ref.casefold(): unit for unit, ref in enumerate(refs)}
         self.extents: dict[tuple[str, tuple[int, ...]], list[int]] = {}
-        for unit, ref in enumerate(refs):
-            if point := parse_point(ref):
+        points = list(map(parse_point, refs))
+        for unit, point in enumerate(points):
+            if point:
                 for depth in range(len(point.numbers) + 1):
                     self.extents.setdefault((point.book, point.numbers[:depth]), [unit, unit])[1] = unit
-        self.repeated = {parse_point(ref) for ref, count in Counter(refs).items() if count > 1}
+        is_regular = all(point and point.numbers and not point.part for point in points)
+        self.citations = None if is_regular else CitationIndex(refs)
+        self.repeated = {parse_point(ref.removesuffix(" (2)")) for ref in refs if ref.endswith(" (2)")}
         self.only_lines = all(ref.isdecimal() for ref in refs)
         self.books = {book for book, _ in self.extents}
 
     def spans(self, text: str) -> list[Span]:
         """Resolve `Gen 1:1-2:4a; 5:1-28, 30`. An item takes what it leaves out from the one before it."""
         text = regex.sub(r"\p{Cf}", "", text).strip()
+        if _DATE_OR_TIME.search(text):
+            raise StichosError(
+                f"'{text}' is a date or a time: a spreadsheet turns 1:1 into a time, and 1-5 into a date. "
+                "Format the column as text, and type it again"
+            )
         spans, previous = [], None
         for group in filter(str.strip, text.split(";")):
             # Without a colon or a full stop between numbers, a comma parts chapter from verse: Gen 1,1.
@@ -71,9 +84,10 @@ class ReferenceIndex:
         return sorted({unit for span in self.spans(text) for unit in span.units})
 
     def _span(self, text: str, previous: Point | None, continues: bool) -> tuple[Span, Point | None]:
-        if text.casefold() in self.exact and not continues and parse_point(text) is None:
-            unit = self.exact[text.casefold()]
-            return Span(range(unit, unit + 1)), None
+        if self.citations:
+            above = ".".join(map(str, previous.numbers[:-1])) if continues and previous and text.isdecimal() else ""
+            if units := self.citations.units(f"{above}.{text}"):
+                return Span(units), parse_point(self.refs[units[-1]])
         ends = _DASH.split(text)
         first = self._complete(ends[0], previous, continues)
         last = self._complete(ends[-1], first, continues=True) if len(ends) > 1 else first

@@ -7,7 +7,10 @@ from pydantic import model_validator
 from stichos.settings import Settings
 
 Role = Literal["author", "other", "known", "questioned"]
-Format = Literal["text", "docx", "html", "xml", "morphgnt", "tahot", "openiti", "tesserae", "conllu", "text-fabric"]
+Format = Literal[
+    "text", "beta-code", "docx", "odt", "epub", "pdf", "html", "xml", "usfm", "sefaria",
+    "morphgnt", "tahot", "tagnt", "openiti", "tesserae", "conllu", "text-fabric",
+]  # fmt: skip
 
 
 class Entry(Settings):

@@ -9,6 +9,8 @@ import numpy as np
 from stichos.corpus.document import Document, merge_layers
 from stichos.features.segments import Segments
 from stichos.features.settings import SegmentSettings
+from stichos.features.spelling import printed_words
+from stichos.text.language import Language
 from stichos.text.tokenise import offsets, ranges
 
 
@@ -64,12 +66,18 @@ class Segmentation:
         }
 
 
-def segment(documents: Sequence[Document], settings: SegmentSettings) -> Segmentation:
-    layers = [document.layers[settings.layer] for document in documents]
-    merged, length = merge_layers(layers), settings.sequence_length
+def segment(
+    documents: Sequence[Document], settings: SegmentSettings, printed_in: Language | None = None
+) -> Segmentation:
+    """With a language, the segments also have their words as they are printed."""
+    layers, length = [document.layers[settings.layer] for document in documents], settings.sequence_length
     counts = np.array([len(layer) // length for layer in layers])
-    tokens = merged.ids[ranges(offsets(map(len, layers))[:-1], counts * length)]
-    return Segmentation(documents, settings, Segments(merged.vocabulary, tokens.reshape(-1, length)), offsets(counts))
+    places = ranges(offsets(map(len, layers))[:-1], counts * length).reshape(-1, length)
+    merged, printed = merge_layers(layers), None
+    if printed_in and settings.layer == "word":
+        spelt = merge_layers([printed_words(document, printed_in) for document in documents])
+        printed = Segments(spelt.vocabulary, spelt.ids[places])
+    return Segmentation(documents, settings, Segments(merged.vocabulary, merged.ids[places], printed), offsets(counts))
 
 
 def function_words(texts: Segmentation, rows: np.ndarray) -> list[str] | None:

@@ -19,6 +19,7 @@ MIXER = np.uint64(0x9E3779B97F4A7C15)  # chains the codes of tokens into one; od
 class Segments:
     vocabulary: list[str]
     tokens: np.ndarray  # (segments, tokens in a segment)
+    printed: "Segments | None" = None  # the same tokens with their capitals and accents, if a model reads those
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -47,7 +48,8 @@ class Segments:
         tokens = self.tokens[rows]
         used = np.bincount(tokens.ravel(), minlength=len(self.vocabulary)) > 0
         new_ids = np.cumsum(used, dtype=np.int32) - 1
-        return Segments([self.vocabulary[index] for index in np.flatnonzero(used).tolist()], new_ids[tokens])
+        vocabulary = [self.vocabulary[index] for index in np.flatnonzero(used).tolist()]
+        return Segments(vocabulary, new_ids[tokens], None if self.printed is None else self.printed.select(rows))
 
     def masked(self, unmasked: Collection[str] | None) -> "Segments":
         """Every other token becomes a mask, which keeps its place. With None, nothing is masked."""
@@ -55,7 +57,11 @@ class Segments:
             return self
         kept = set(unmasked)
         vocabulary, new_ids = number(word if word in kept else MASK for word in self.vocabulary)
-        return Segments(vocabulary, new_ids[self.tokens])
+        printed = self.printed
+        if printed is not None:
+            shown = np.array([word in kept for word in self.vocabulary])[self.tokens]
+            printed = Segments([*printed.vocabulary, MASK], np.where(shown, printed.tokens, len(printed.vocabulary)))
+        return Segments(vocabulary, new_ids[self.tokens], printed)
 
 
 def word_codes(words: Iterable[str]) -> np.ndarray:

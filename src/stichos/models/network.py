@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from stichos.features.inputs import Inputs
-from stichos.hardware import choose_device, uses_bf16
+from stichos.hardware import choose_device, repeatable_on_gpu, uses_bf16
 from stichos.models.batches import SCORING_BATCH, Collate
 from stichos.models.interface import Fit, Model, Split, Weights
 from stichos.models.settings import NetworkSettings
@@ -48,7 +48,7 @@ class NetworkModel(Model[NetworkSettingsType, Weights]):
         network = self._untrained(inputs)
         network.load_state_dict({name: torch.from_numpy(array) for name, array in parameters.items()})
         network.to(device).eval()
-        with torch.inference_mode():
+        with torch.inference_mode(), repeatable_on_gpu():
             margins = [
                 network({name: x.to(device) for name, x in collate(rows[start : start + SCORING_BATCH]).items()}).cpu()
                 for start in range(0, len(rows), SCORING_BATCH)

@@ -17,7 +17,7 @@ from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor, nn
 
 from stichos.errors import StichosError
-from stichos.hardware import choose_device, uses_bf16
+from stichos.hardware import choose_device, repeatable_on_gpu, uses_bf16
 from stichos.models.batches import Batch, Batches, Collate
 from stichos.models.interface import Split, balanced_accuracy
 from stichos.models.settings import NetworkSettings
@@ -89,7 +89,7 @@ def reproducibly(seed: int) -> Iterator[None]:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)  # vanishing gradients would otherwise slow the CPU severalfold
     try:
-        with torch.random.fork_rng(), torch.backends.cudnn.flags(enabled=True, deterministic=True):
+        with torch.random.fork_rng(), repeatable_on_gpu():
             torch.manual_seed(seed)
             yield
     finally:

@@ -7,6 +7,7 @@ from typing import get_args
 import numpy as np
 
 from stichos.corpus.document import Document, Layer
+from stichos.errors import StichosError
 from stichos.parallel import Compute, run_tasks
 from stichos.partition.accuracy import accuracy
 from stichos.partition.kmeans import split_points
@@ -15,6 +16,7 @@ from stichos.partition.windows import CompactNgrams, count_ngrams
 from stichos.settings import LayerName
 
 LAYERS: tuple[str, ...] = get_args(LayerName)
+MAX_WINDOWED_TOKENS = 200_000_000  # about 4.5 GB in each worker
 _LARGEST_SUBSAMPLE = 0.8  # of a short text, so that its subsamples still differ
 _WORTH_PROCESSES = 15_000  # cells x verses; below this, starting workers costs more than they save
 
@@ -44,6 +46,17 @@ class Cell:
 
 def grid_layers(document: Document, grid: Grid) -> list[str]:
     return list(dict.fromkeys(grid.layer or [name for name in LAYERS if name in document.layers]))
+
+
+def require_room(document: Document, grid: Grid) -> None:
+    """Each token stands in the window of so many verses."""
+    tokens = max(len(document.refs), *(len(document.layers[name]) for name in grid_layers(document, grid)))
+    if tokens * min(2 * max(grid.window) + 1, len(document.refs)) > MAX_WINDOWED_TOKENS:
+        widest = max(0, (MAX_WINDOWED_TOKENS // tokens - 1) // 2)
+        raise StichosError(
+            f"With {tokens:,} tokens, a window of {max(grid.window)} is past the limit: tokens x (2 x window + 1) may "
+            f"be {MAX_WINDOWED_TOKENS:,}. Keep grid.window to {widest} or less, or take a part with corpus.range."
+        )
 
 
 def run_grid(document: Document, scored: np.ndarray, grid: Grid, seed: int, compute: Compute) -> Iterator[Cell]:

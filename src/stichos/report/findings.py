@@ -40,9 +40,7 @@ def verdict_findings(verifier: Verifier | None, attribution: Attribution, summar
             f"verdict, {wrong} the wrong one, and {total - decided} none."
         )
     findings.append(
-        f"Library: {library.name}, of which {len(library.writers)} writer(s) served."
-        if library
-        else "No library was used."
+        f"Library: {library.name}. Writers in it: {len(library.writers)}." if library else "No library was used."
     )
     findings += left_out
     findings += [

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 import stichos
 from stichos.report.drawing import quietly
-from stichos.storage import Json, replacing, write_json, write_text
+from stichos.storage import Json, as_text_cell, replacing, write_json, write_text
 from stichos.verification.calibration import rounded_ratio
 
 _PRINT_DPI = 200
@@ -79,6 +79,9 @@ class Results:
             write_text(folder / "figures" / f"{name}.svg", svg.decode())
             with replacing(folder / "figures" / f"{name}.png") as scratch, quietly():
                 self.figures[name].savefig(scratch, dpi=_PRINT_DPI, pil_kwargs={"compress_level": 2})
+        self.write_summary(folder)
+
+    def write_summary(self, folder: Path) -> None:
         write_text(folder / "report.html", self.html())
         write_json(folder / "summary.json", self.summary)
 
@@ -97,11 +100,5 @@ def _legible(value: object) -> object:
 
 def to_csv(table: pd.DataFrame) -> str:
     """With the byte-order mark by which Excel knows UTF-8, and no cell that a spreadsheet would run as a formula."""
-    safe = table.map(_as_text).rename(columns=_as_text)
+    safe = table.map(as_text_cell).rename(columns=as_text_cell)
     return "\ufeff" + safe.to_csv(index=False, float_format="%.6g", lineterminator="\n")
-
-
-def _as_text(cell: object) -> object:
-    return (
-        f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")) else cell
-    )

@@ -4,6 +4,7 @@ from itertools import cycle
 
 import pandas as pd
 
+from stichos.corpus.habits import spelling_warnings
 from stichos.corpus.load import Corpus
 from stichos.explore.overview import RESAMPLES, Overview
 from stichos.report import overview_figures, study_figures
@@ -22,9 +23,12 @@ _MOST_DOCUMENT_FIGURES, _MOST_CANDIDATES = 40, 12
 
 def study_results(study: Study, overview: Overview | None) -> Results:
     results = attribution_results(study.attribution, study.ensemble, dict(study.metrics))
+    warnings = spelling_warnings(study.corpus)
     results.title = f"Authorship study: {study.corpus.name}"
     results.tables["shared_passages"] = study.shared_passages
     results.context |= {"credits": [*study.corpus.credits, *results.context["credits"]], "corpus": study.corpus}
+    for key in ("findings", "verdict_findings"):
+        results.context[key] = [*warnings, *results.context[key]]
     if study.confusion is not None:
         results.tables["confusion"] = study.confusion
     if overview:

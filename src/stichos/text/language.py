@@ -1,6 +1,7 @@
 """What one language adds to the shared rules of normalisation."""
 
 import codecs
+from typing import Self
 
 import regex
 import yaml
@@ -9,25 +10,50 @@ from pydantic import ValidationInfo, field_validator
 from stichos.errors import StichosError
 from stichos.settings import CONF, Settings
 
+Rules = tuple[tuple[str, str], ...]  # each a pattern and its replacement, applied in turn
+
 
 class Language(Settings):
     name: str
     script: str | None = None  # a Unicode script name; words in any other script are dropped
     encodings: tuple[str, ...] = ()  # legacy encodings that files may have, besides Unicode's
     keep_accents: bool = False
+    marked_letters: str = ""  # these keep their marks, even where accents are dropped
+    unspaced: bool = False  # each character is a word
     ignore: str | None = None  # a pattern for stretches of raw text that count as a space
+    signs: Rules = ()  # for a word as it is printed
+    lookalikes: tuple[str, str] = ("", "")  # letters of other scripts, and what they stand for beside one of ours
     letters: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
     final_letters: dict[str, str] = {}  # noqa: RUF012
+    spellings: Rules = ()  # for a word once it is normalised
+    proclitics: tuple[str, ...] = ()  # these join the next word
+    variants: Rules = ()  # what editors also differ in, but is not safe to level: a study only warns of it
+
+    def reads_like(self, other: Self) -> bool:
+        """Whether a text has the same words under both."""
+        unused = {"encodings", "variants"}
+        return self.model_dump(exclude=unused) == other.model_dump(exclude=unused)
 
     @field_validator("script", "ignore")
     @classmethod
     def _compiles(cls, value: str | None, field: ValidationInfo) -> str | None:
-        try:
-            if value is not None:
-                regex.compile(rf"\p{{Script={value}}}" if field.field_name == "script" else value)
-        except regex.error as error:
-            raise ValueError(str(error)) from error
+        if value is not None:
+            _check(rf"\p{{Script={value}}}" if field.field_name == "script" else value)
         return value
+
+    @field_validator("signs", "spellings", "variants")
+    @classmethod
+    def _all_compile(cls, rules: Rules) -> Rules:
+        for pattern, _ in rules:
+            _check(pattern)
+        return rules
+
+    @field_validator("lookalikes")
+    @classmethod
+    def _paired(cls, letters: tuple[str, str]) -> tuple[str, str]:
+        if len(letters[0]) != len(letters[1]):
+            raise ValueError("the two rows of letters must be of one length")
+        return letters
 
     @field_validator("encodings")
     @classmethod
@@ -38,8 +64,18 @@ class Language(Settings):
             raise ValueError(str(error)) from error
 
 
+def built_in_languages() -> list[str]:
+    return sorted(path.stem for path in (CONF / "language").glob("*.yaml"))
+
+
 def built_in_language(name: str) -> Language:
-    choices = {path.stem: path for path in sorted((CONF / "language").glob("*.yaml"))}
-    if name not in choices:
-        raise StichosError(f"There is no language '{name}'. Choose one of: {', '.join(choices)}.")
-    return Language(**yaml.safe_load(choices[name].read_bytes()))
+    if name not in built_in_languages():
+        raise StichosError(f"There is no language '{name}'. Choose one of: {', '.join(built_in_languages())}.")
+    return Language(**yaml.safe_load((CONF / "language" / f"{name}.yaml").read_bytes()))
+
+
+def _check(pattern: str) -> None:
+    try:
+        regex.compile(pattern)
+    except regex.error as error:
+        raise ValueError(str(error)) from error

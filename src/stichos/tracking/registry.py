@@ -6,7 +6,6 @@ from dataclasses import asdict
 from importlib.metadata import requires, version
 from pathlib import Path
 from urllib.parse import unquote
-from zipfile import BadZipFile
 
 import mlflow
 import pandas as pd
@@ -19,31 +18,45 @@ import stichos
 from stichos.errors import StichosError
 from stichos.settings import CONF
 from stichos.storage import save, write_json
-from stichos.tracking.pyfunc import ENSEMBLE_FILE, OUTPUTS
+from stichos.tracking.pyfunc import ENSEMBLE_FILE, OUTPUTS, read_ensemble
 from stichos.tracking.runs import Run
-from stichos.tracking.settings import Tracking
 from stichos.tracking.store import Store, create_once, explained
-from stichos.verification.ensemble import Ensemble, load_ensemble
+from stichos.verification.ensemble import Ensemble
 
+_EXAMPLE = "..."  # never a known text, which may be unpublished; and no word, so that it suits any language
 _MODEL_URI = regex.compile(r"models:/(?P<name>[^/]+?)(?:@(?P<alias>[\w-]+)|/(?P<version>\d+|(?i:latest)))?/?")
 
 
-def log_ensemble(run: Run, ensemble: Ensemble, example: str, description: str, settings: Tracking) -> str:
-    """Returns the model's URI."""
-    client = run.store.client
+def log_ensemble(run: Run, ensemble: Ensemble) -> str:
+    """Store the model with its run, and return its URI."""
     with tempfile.TemporaryDirectory() as scratch:
-        _save_model(Path(scratch), ensemble, example)
-        client.log_artifacts(run.id, str(Path(scratch, "model")), "model")
-    if not settings.register_model:
-        return f"runs:/{run.id}/model"
-    name = regex.sub(r"[/:@%?#\\]", "_", ensemble.name)[:200]
+        _save_model(Path(scratch), ensemble)
+        run.store.client.log_artifacts(run.id, str(Path(scratch, "model")), "model")
+    return f"runs:/{run.id}/model"
+
+
+def check_name(store: Store, name: str) -> None:
+    """Before training: whether this store has a registry, and takes the name."""
+    try:
+        store.client.get_registered_model(_registered_name(name))
+    except MlflowException as error:
+        if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+            raise StichosError(
+                f"The model cannot be registered as '{name}' ({error.message[:200]}). "
+                "Change corpus.name, or set tracking.register_model=false."
+            ) from error
+
+
+@explained()
+def register(run: Run, ensemble: Ensemble, description: str, alias: str | None) -> str:
+    """Make the run's model a new version, and return its URI."""
+    client, name, design = run.store.client, _registered_name(ensemble.name), ensemble.design
     create_once(lambda: client.create_registered_model(name))
-    design = ensemble.design
     tags = {"model": design.model.name, "protocol": design.protocol, "language": ensemble.language.name}
     source = f"{client.get_run(run.id).info.artifact_uri}/model"
     number = client.create_model_version(name, source, run.id, tags, description=description[:5000]).version
-    if settings.alias:
-        client.set_registered_model_alias(name, settings.alias, number)
+    if alias:
+        client.set_registered_model_alias(name, alias, number)
     return f"models:/{name}/{number}"
 
 
@@ -52,10 +65,6 @@ def fetch_ensemble(store: Store, uri: str) -> tuple[Ensemble, str]:
     with explained(), tempfile.TemporaryDirectory() as scratch:
         try:
             source, uri = _resolve(store, uri)
-            data = f"{source}/data/{ENSEMBLE_FILE}"
-            # With no destination, a local file is used where it lies.
-            destination = None if data.startswith("file:") else scratch
-            path = mlflow.artifacts.download_artifacts(data, dst_path=destination, tracking_uri=store.uri)
         except MlflowException as error:
             if error.error_code not in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE"):
                 raise
@@ -64,18 +73,21 @@ def fetch_ensemble(store: Store, uri: str) -> tuple[Ensemble, str]:
                 f"There is no model {uri} in this store (its models: {names}). "
                 "Train one first, or check the name and tracking.dir."
             ) from error
+        files = mlflow.artifacts.list_artifacts(f"{source}/data", tracking_uri=store.uri)
+        if not any(file.path.endswith(ENSEMBLE_FILE) for file in files):
+            raise StichosError(
+                f"The model {uri} lacks its file {source}/data/{ENSEMBLE_FILE}. "
+                "Its run may have been deleted, or the store copied in part. Restore the file, or train it again."
+            )
+        # With no destination, a local file is used where it lies.
+        destination = None if source.startswith("file:") else scratch
+        data = f"{source}/data/{ENSEMBLE_FILE}"
+        path = mlflow.artifacts.download_artifacts(data, dst_path=destination, tracking_uri=store.uri)
         return read_ensemble(Path(path)), uri
 
 
-def read_ensemble(path: Path) -> Ensemble:
-    """From a model's folder or its data file. No code is run."""
-    file = path / "data" / ENSEMBLE_FILE if path.is_dir() else path
-    try:
-        return load_ensemble(file)
-    except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
-        raise StichosError(
-            f"{path} is not a Stichos model, or is damaged. Use a URI such as models:/paul/latest."
-        ) from error
+def _registered_name(name: str) -> str:
+    return regex.sub(r"[/:@%?#\\]", "_", name)[:200]
 
 
 def _resolve(store: Store, uri: str) -> tuple[str, str]:
@@ -92,7 +104,7 @@ def _resolve(store: Store, uri: str) -> tuple[str, str]:
     return client.get_model_version_download_uri(name, str(number)), f"models:/{name}/{number}"
 
 
-def _save_model(scratch: Path, ensemble: Ensemble, example: str) -> None:
+def _save_model(scratch: Path, ensemble: Ensemble) -> None:
     save(scratch / ENSEMBLE_FILE, ensemble)
     # Stichos is not on a package index, so the model carries a copy for environments that lack it. Its own library is
     # in the ensemble, so the built-in ones stay behind.
@@ -114,7 +126,7 @@ def _save_model(scratch: Path, ensemble: Ensemble, example: str) -> None:
             Schema([ColSpec("string", "text"), ColSpec("string", "title", required=False)]),
             Schema([ColSpec(kind, name) for name, kind in OUTPUTS.items()]),
         ),
-        input_example=pd.DataFrame({"text": [example]}),
+        input_example=pd.DataFrame({"text": [_EXAMPLE]}),
         pip_requirements=[f"{name}=={version(name).partition('+')[0]}" for name in libraries],
     )
     calibrations = {

@@ -124,13 +124,13 @@ def flatten(config: Mapping[str, object], prefix: str = "") -> dict[str, object]
     return flat
 
 
-def score_keys(titles: Iterable[str]) -> dict[str, str]:
+def metric_keys(prefix: str, titles: Iterable[str]) -> dict[str, str]:
     """A metric's key for each title. MLflow takes letters of any script, but no marks and little punctuation."""
     keys: dict[str, str] = {}
     taken: set[str] = set()
     for title in titles:
         letters = regex.sub(r"\p{M}", "", unicodedata.normalize("NFC", title))
-        key = "score/" + "_".join("".join(c if c.isalnum() else " " for c in letters).split())[:150]
+        key = f"{prefix}/" + "_".join("".join(c if c.isalnum() else " " for c in letters).split())[:150]
         while key in taken or key.endswith("/"):
             key += "_"
         taken.add(keys.setdefault(title, key))

@@ -1,10 +1,14 @@
 """Open the embedded SQLite store in mlruns/, or the server that MLFLOW_TRACKING_URI names."""
 
+import atexit
+import os
+import shutil
 import sqlite3
+import tempfile
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,7 +20,6 @@ from requests import RequestException
 from sqlalchemy.exc import SQLAlchemyError
 
 from stichos.errors import StichosError
-from stichos.parallel import RESUME
 from stichos.storage import replacing
 from stichos.tracking.settings import Tracking, server_uri
 
@@ -34,6 +37,7 @@ class Store:
     client: MlflowClient
     uri: str
     experiment_id: str
+    is_read_only: bool = False
 
 
 @contextmanager
@@ -46,16 +50,22 @@ def explained() -> Iterator[None]:
         cause = " ".join(str(getattr(error.__cause__, "orig", error)).split())[:300]  # the database's own words
         message = f"Could not use {place}: {cause}"
         remedy = "Check the server, or unset MLFLOW_TRACKING_URI." if server_uri() else "Check the disk's free space."
-        raise StichosError(regex.sub(r"://[^/\s]*@", "://", message), f"{remedy} {RESUME}") from error
+        raise StichosError(
+            regex.sub(r"://[^/\s]*@", "://", message), f"{remedy} Then run the same command again."
+        ) from error
 
 
 @explained()
-def open_store(settings: Tracking) -> Store:
+def open_store(settings: Tracking, may_be_read_only: bool = False) -> Store:
     if uri := server_uri():
         return _connect(uri, settings.experiment, None)
     folder = Path(settings.dir).expanduser().resolve()
     folder.mkdir(parents=True, exist_ok=True)
     database, artifacts = folder / "mlflow.db", (folder / "artifacts").as_uri()
+    if database.exists() and not (os.access(folder, os.W_OK) and os.access(database, os.W_OK)):
+        if not may_be_read_only:
+            raise StichosError(f"The store {folder} is read-only. Log elsewhere with tracking.dir=DIR.")
+        return _read_only(database, artifacts, settings.experiment)
     # Processes that create one database at the same time crash.
     with FileLock(folder / "store.lock"):
         if database.exists():
@@ -65,6 +75,16 @@ def open_store(settings: Tracking) -> Store:
         return _connect(_sqlite_uri(database), settings.experiment, artifacts)
 
 
+@explained()
+def open_existing_store(settings: Tracking) -> Store:
+    """To read from. A mistyped folder must not become a new, empty store."""
+    if uri := server_uri():
+        return Store(MlflowClient(uri, uri), uri, "", is_read_only=True)  # the user may have no right to an experiment
+    if not (Path(settings.dir).expanduser() / "mlflow.db").is_file():
+        raise StichosError(f"There is no store of runs in {settings.dir}. Check tracking.dir, or run a study first.")
+    return open_store(settings, may_be_read_only=True)
+
+
 def create_once(create: Callable[[], object]) -> None:
     """Another command may have made the same thing a moment ago."""
     try:
@@ -72,6 +92,15 @@ def create_once(create: Callable[[], object]) -> None:
     except MlflowException as error:
         if error.error_code != "RESOURCE_ALREADY_EXISTS":
             raise
+
+
+def _read_only(database: Path, artifacts: str, experiment: str) -> Store:
+    """MLflow gets a copy of the database, in which the paths of a moved store can be mended."""
+    scratch = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    copy = Path(shutil.copyfile(database, Path(scratch, database.name)))
+    _follow_move(copy, artifacts)
+    return replace(_connect(_sqlite_uri(copy), experiment, artifacts), is_read_only=True)
 
 
 def _connect(uri: str, name: str, artifacts: str | None) -> Store:

@@ -19,5 +19,10 @@ class Design(Settings):
     risk: float = Field(gt=0, lt=0.5)
 
     @property
+    def reads_printed_words(self) -> bool:
+        """The paper gives its transformers normalised words."""
+        return self.model.reads_vectors and self.embedding.kind == "contextual" and self.protocol != "paper"
+
+    @property
     def seed_numbers(self) -> range:
         return range(self.seed, self.seed + self.seeds)

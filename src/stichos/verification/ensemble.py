@@ -9,6 +9,7 @@ import numpy as np
 
 from stichos import storage
 from stichos.corpus.document import Document
+from stichos.corpus.footers import without_footer
 from stichos.corpus.load import Member
 from stichos.features.embedding.learning import Embedding
 from stichos.features.inputs import Inputs
@@ -59,9 +60,11 @@ class Ensemble(Generic[Weights]):
     boundary: float
     known_texts: KnownTexts
     verifier: Verifier | None  # a model of format 1 has none, and gives no verdicts
+    footers: tuple[str, ...] = ()  # see corpus/footers.py
 
     def score(self, documents: Sequence[Document], compute: Compute, progress: Progress = SILENT) -> Attribution:
-        texts = segment(documents, self.design.model)
+        documents = [without_footer(document, self.footers) for document in documents]
+        texts = segment(documents, self.design.model, self.language if self.design.reads_printed_words else None)
         inputs = model_inputs(texts.segments, self.embedding, compute, progress)
         progress.stage("Scoring", sum(len(classifier.seeds) for classifier in self.classifiers))
         parts = []

@@ -24,7 +24,8 @@ def word_weights(texts: Segmentation, rows: np.ndarray, margins: np.ndarray) -> 
         return {}
     segments = texts.segments.select(rows).masked(function_words(texts, rows))
     weights = lsqr(segments.counts(), margins, damp=_RIDGE, iter_lim=100)[0].round(5).tolist()
-    return {word: weight for word, weight in zip(segments.vocabulary, weights, strict=True) if word != MASK}
+    # Sorted, because a model stores them, and in order of first appearance they would spell out the texts.
+    return {word: weight for word, weight in sorted(zip(segments.vocabulary, weights, strict=True)) if word != MASK}
 
 
 def telling_passages(texts: Segmentation, document: int, scores: Scores) -> list[dict[str, object]]:

@@ -10,6 +10,8 @@ from stichos.verification.known_works import KnownWork
 from stichos.verification.verdict import LEAST_WORDS, TextChecks, verdict
 from stichos.verification.verifier import Evidence, Verifier
 
+_MOST_KNOWN = 0.3  # with more of its words in the known texts, a text was in training
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -23,17 +25,18 @@ class Judgement:
 def judge_questioned(document: Document, verifier: Verifier | None, known_texts: KnownTexts, risk: float) -> Judgement:
     """A model of format 1 has no verifier."""
     words = document.layers["word"]
-    counts = count_style(words.vocabulary, words.ids[is_first_occurrence(words) & ~known_texts.sketch.quoted(document)])
+    quoted = known_texts.sketch.quoted(document)
+    counts = count_style(words.vocabulary, words.ids[is_first_occurrence(words) & ~quoted])
     checks = TextChecks(
         model_is_outdated=verifier is None,
-        in_training=known_texts.was_in_training(document),
+        in_training=bool(quoted.sum() > _MOST_KNOWN * document.words),
         words=counts.words if counts else 0,
         unfamiliar=document.words >= BLOCK and known_texts.is_unfamiliar(document),
     )
     evidence, copies = [], []
     if verifier and counts and counts.words >= LEAST_WORDS and not checks.in_training and not checks.unfamiliar:
         copies = verifier.library.writers_of(document) if verifier.library else []
-        evidence = verifier.weigh(counts, verifier.copies([document]))
+        evidence = verifier.weigh(counts, verifier.works_of(copies, in_library=True))
     return Judgement(*verdict(checks, evidence, risk), evidence, checks.in_training, copies)
 
 

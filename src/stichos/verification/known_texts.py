@@ -15,12 +15,11 @@ _COMMON_WORDS = 500
 _LEAST_FAMILIARITY = 1 / 3  # of the known texts' median
 _STEP = 8
 _FEWEST_HITS, _WIDEST_GAP = 3, 8  # the gap is in steps: an edition that differs in 12% of words rarely leaves a wider
-_MOST_KNOWN = 0.3  # with more of its words in the known texts, a text was in training
 
 
 @dataclass(frozen=True)
 class Sketch:
-    """One in `step` of the runs of six words in some documents, as codes from which no word can be read."""
+    """One in `step` of the runs of six words in some documents, as codes, and not in the order of the text."""
 
     codes: np.ndarray  # rising
     owners: np.ndarray  # the document of each
@@ -74,16 +73,13 @@ class KnownTexts:
     def of(cls, known: Sequence[Document]) -> Self:
         merged = merge_layers([document.layers["word"] for document in known])
         order = np.argsort(-np.bincount(merged.ids), kind="stable")[:_COMMON_WORDS]
-        words = [merged.vocabulary[index] for index in order]
+        words = sorted(merged.vocabulary[index] for index in order)
         usual = np.median([_share_among(document, words) for document in known if document.words])
         return cls(
             Sketch.joined([Sketch.sample(document, _STEP) for document in known], _STEP),
             words,
             _LEAST_FAMILIARITY * float(usual),
         )
-
-    def was_in_training(self, document: Document) -> bool:
-        return bool(self.sketch.quoted(document).sum() > _MOST_KNOWN * document.words)
 
     def is_unfamiliar(self, document: Document) -> bool:
         return document.words > 0 and _share_among(document, self.common_words) < self.least_share

@@ -98,4 +98,4 @@ def _has_built_in(corpus: Corpus) -> bool:
     language = corpus.language
     if corpus.library != "built_in" or language.name not in {path.stem for path in DATA.glob("*.npz")}:
         return False
-    return built_in_language(language.name).model_copy(update={"encodings": language.encodings}) == language
+    return built_in_language(language.name).reads_like(language)

@@ -73,7 +73,9 @@ def run_study(
     # 1. The texts, in segments.
     members = training_order(corpus.members)
     known = [member for member in members if member.role != "questioned"]
-    texts = segment([member.document for member in members], design.model)
+    texts = segment(
+        [member.document for member in members], design.model, corpus.language if design.reads_printed_words else None
+    )
     progress.stage("Looking for shared passages")
     known_texts, passages = KnownTexts.of(texts.documents[: len(known)]), shared_passages(texts.documents[: len(known)])
 
@@ -135,7 +137,16 @@ def run_study(
         table,
         attribution,
         Ensemble(
-            corpus.name, corpus.author, design, corpus.language, embedding, classifiers, boundary, known_texts, verifier
+            corpus.name,
+            corpus.author,
+            design,
+            corpus.language,
+            embedding,
+            classifiers,
+            boundary,
+            known_texts,
+            verifier,
+            tuple(corpus.footers),
         ),
         passage_table(corpus.documents),
         confusion_matrix(attribution.table, corpus.candidates) if corpus.candidates else None,

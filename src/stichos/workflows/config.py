@@ -14,6 +14,7 @@ from stichos.tracking.settings import Tracking
 from stichos.validation.settings import Design
 
 IN_MEMORY = "(texts in memory)"  # stands for a path in the config of a run made through the Python API
+MAX_SEEDS = 1000
 LIBRARY = "the library"  # its title among a run's fingerprints
 
 
@@ -32,6 +33,7 @@ class TrainConfig(JobConfig, Design):
     corpus: StudyCorpus
     library: LibrarySettings
     language: Language
+    seeds: int = Field(ge=1, le=MAX_SEEDS)
 
     @property
     def design(self) -> Design:

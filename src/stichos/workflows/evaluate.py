@@ -10,9 +10,10 @@ from stichos.errors import StichosError
 from stichos.progress import Progress
 from stichos.report.results import Results
 from stichos.report.study import attribution_results
-from stichos.tracking.registry import fetch_ensemble, read_ensemble
-from stichos.tracking.runs import score_keys
-from stichos.tracking.store import open_store
+from stichos.tracking.pyfunc import read_ensemble
+from stichos.tracking.registry import fetch_ensemble
+from stichos.tracking.runs import metric_keys
+from stichos.tracking.store import open_existing_store
 from stichos.verification.ensemble import Ensemble
 from stichos.workflows.config import EvaluateConfig
 from stichos.workflows.job import start_job
@@ -20,7 +21,7 @@ from stichos.workflows.job import start_job
 
 def load_model(config: EvaluateConfig) -> tuple[Ensemble, str]:
     if config.model_uri.startswith(("models:", "runs:")):
-        return fetch_ensemble(open_store(config.tracking), config.model_uri)
+        return fetch_ensemble(open_existing_store(config.tracking), config.model_uri)
     return read_ensemble(Path(config.model_uri).expanduser()), config.model_uri
 
 
@@ -45,11 +46,11 @@ def run_on(
     with start_job("evaluate", f"{ensemble.name} on {Path(config.texts).name}", config, fingerprints, progress) as job:
         attribution = ensemble.score(documents, config.compute, progress)
         results = attribution_results(attribution, ensemble, {"model_uri": uri})
-        keys = score_keys(attribution.table.document)
+        table = attribution.table
         metrics = {
-            key.replace("score", column, 1): value
+            key: value
             for column in ("score", "log10_lr")
-            for key, value in zip(keys.values(), attribution.table[column], strict=True)
+            for key, value in zip(metric_keys(column, table.document).values(), table[column], strict=True)
         }
         job.deliver(results, metrics)
     return results

@@ -2,7 +2,7 @@
 
 import platform
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -31,19 +31,31 @@ class Job:
     progress: Progress
 
     def deliver(self, results: "Results", metrics: Mapping[str, float]) -> None:
-        """Write the result files, then log them."""
         results.summary = {"run_id": self.run.id if self.run else None} | results.summary
         self.progress.stage("Writing the report")
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = self.output.folder if self.output else Path(scratch)
-            if self.output:
-                self.output.claim([*results.file_names(), "config.json"])
-                write_json(folder / "config.json", self.stored)
-            if self.output or self.run:
-                results.write(folder)
+
+        def write(folder: Path) -> None:
+            write_json(folder / "config.json", self.stored)
+            results.write(folder)
+
+        if self.run:
+            self.run.log({}, metrics)
+        self._store(write, results.file_names(), amending=False)
+
+    def amend(self, results: "Results") -> None:
+        """After a change to the summary."""
+        self._store(results.write_summary, ["report.html", "summary.json"], amending=True)
+
+    def _store(self, write: Callable[[Path], None], names: list[str], amending: bool) -> None:
+        if self.output:
+            for name in self.output.publish(write, amending):
+                self.progress.note(f"A file that Stichos did not write as it stands was kept, as {name}.")
             if self.run:
-                self.run.log({}, metrics)
-                self.run.log_files(folder, results.file_names())
+                self.run.log_files(self.output.folder, names)
+        elif self.run:
+            with tempfile.TemporaryDirectory() as scratch:
+                write(Path(scratch))
+                self.run.log_files(Path(scratch), names)
 
 
 @contextmanager
@@ -53,7 +65,7 @@ def start_job(
     """`fingerprints` has a digest for each input, by title."""
     output = None
     if config.out is not None:
-        output = Output(Path(config.out), digest(kind, config.result_settings(), fingerprints), config.overwrite)
+        output = Output(Path(config.out), kind, digest(kind, config.result_settings(), fingerprints), config.overwrite)
         output.prepare()
     versions = {"stichos": stichos.__version__, "python": platform.python_version()}
     versions |= {library: version(library) for library in _LIBRARIES}
@@ -65,11 +77,14 @@ def start_job(
             progress.stage("Opening the MLflow store")
             from stichos.tracking import runs, store
 
-            opened = store.open_store(config.tracking)
-            runs.close_abandoned_runs(opened)
-            tags = {f"version.{library}": number for library, number in versions.items()}
-            run = stack.enter_context(runs.start_run(opened, name, kind, tags))
-            _describe(run, config, stored)
+            opened = store.open_store(config.tracking, may_be_read_only=kind == "evaluate")
+            if opened.is_read_only:
+                progress.note("The store is read-only, so this run is not logged.")
+            else:
+                runs.close_abandoned_runs(opened)
+                tags = {f"version.{library}": number for library, number in versions.items()}
+                run = stack.enter_context(runs.start_run(opened, name, kind, tags))
+                _describe(run, config, stored)
         yield Job(stored, output, run, progress)
 
 

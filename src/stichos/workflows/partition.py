@@ -9,7 +9,7 @@ from stichos.corpus.labels import Labels, read_labels
 from stichos.corpus.load import load_document, require_layers, select_range
 from stichos.errors import StichosError
 from stichos.partition.analysis import analyse, scored_verses
-from stichos.partition.grid import grid_layers, run_grid
+from stichos.partition.grid import grid_layers, require_room, run_grid
 from stichos.progress import Progress
 from stichos.storage import as_unicode, digest
 from stichos.workflows.config import PartitionConfig
@@ -45,6 +45,7 @@ def run_on(document: Document, labels: Labels | None, config: PartitionConfig, p
     name = as_unicode(corpus.name or Path(corpus.text).stem)
     config = config.model_copy(update={"corpus": corpus.model_copy(update={"name": name})})
     scored, classes = scored_verses(document, labels), None if labels is None else labels.classes
+    require_room(document, grid)
     fingerprints = {name: document.fingerprint()} | ({} if labels is None else {"labels": digest(vars(labels))})
     with start_job("partition", f"{name} partition", config, fingerprints, progress) as job:
         progress.stage("Clustering", len(grid_layers(document, grid)) * len(grid.ngram) * len(grid.window))

@@ -50,7 +50,7 @@ def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]
     # An earlier comparison stays if its jobs' results stay, or if there is nothing to put in its place.
     if any(record.get("occupied") for record in records) or all("error" in record for record in records):
         raise StichosError(*dict.fromkeys(record["error"] for record in records if "error" in record))
-    output = Output(Path(records[0]["root"]), key, records[0]["overwrite"])
+    output = Output(Path(records[0]["root"]), "sweep", key, records[0]["overwrite"])
     output.prepare()
     names = _setting_names(records)
     jobs: list[Json] = [

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from stichos import cache
 from stichos.corpus.load import Corpus, survey_corpus, with_library
 from stichos.errors import StichosError
-from stichos.features.embedding.settings import PretrainedSettings
+from stichos.features.embedding.settings import ContextualSettings, PretrainedSettings
+from stichos.parallel import RESUME
 from stichos.progress import Progress
 from stichos.workflows.config import LIBRARY, TrainConfig
 from stichos.workflows.job import start_job
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
     from stichos.report.results import Results
     from stichos.tracking.runs import Run
     from stichos.verification.study import SeedReport, Study
-
-_EXAMPLE_WORDS = 250
 
 
 def survey(config: TrainConfig, progress: Progress) -> tuple[Corpus, list[str]]:
@@ -39,6 +38,18 @@ def run(config: TrainConfig, progress: Progress) -> "Results":
 
 def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results":
     """The corpus has been checked for `side_problems`."""
+    if config.model.reads_vectors and isinstance(config.embedding, ContextualSettings):
+        from stichos.features.embedding.contextual import pin
+
+        pin(config.embedding, config.compute)  # a mistyped name fails now
+    try:
+        return _run_and_store(corpus, config, progress)
+    except (KeyboardInterrupt, OSError) as error:
+        error.add_note(RESUME)
+        raise
+
+
+def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results":
     from stichos.explore.overview import overview
     from stichos.report.study import study_results
     from stichos.verification.library import library_fingerprint
@@ -51,6 +62,11 @@ def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results"
     if corpus.library:
         fingerprints[LIBRARY] = library_fingerprint(corpus)
     with start_job("train", name, config, fingerprints, progress) as job:
+        if job.run:
+            from stichos.tracking import registry
+
+            if config.tracking.register_model:
+                registry.check_name(job.run.store, corpus.name)
         log_seed = functools.partial(_log_seed, job.run, name, corpus, config) if job.run else None
         study = run_study(corpus, config.design, config.compute, progress, log_seed)
         results = study_results(study, overview(corpus, config.model, config.seed) if corpus.candidates else None)
@@ -61,8 +77,13 @@ def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results"
             table = study.attribution.table
             for column in ("score", "log10_lr"):
                 metrics |= _by_document(corpus, column, dict(zip(table.document, table[column], strict=True)))
-            results.summary["model_uri"] = _register(job.run, study, results, config)
+            results.summary["model_uri"] = registry.log_ensemble(job.run, study.ensemble)
         job.deliver(results, metrics)
+    # Only a run that has finished, with its results in place, may register a version or move an alias.
+    if job.run and config.tracking.register_model:
+        description = " ".join([_description(study), *results.context["findings"]])
+        results.summary["model_uri"] = registry.register(job.run, study.ensemble, description, config.tracking.alias)
+        job.amend(results)
     cache.discard(study.cache_entries)
     return results
 
@@ -81,22 +102,16 @@ def _log_seed(parent: "Run", name: str, corpus: Corpus, config: TrainConfig, rep
 
 def _by_document(corpus: Corpus, column: str, values: dict[str, float]) -> dict[str, float]:
     """A document has the same key in the study's run and in each seed's."""
-    from stichos.tracking.runs import score_keys
+    from stichos.tracking.runs import metric_keys
 
-    keys = score_keys(member.document.title for member in sorted(corpus.members, key=lambda m: m.role != "questioned"))
-    return {keys[title].replace("score", column, 1): value for title, value in values.items()}
+    titles = (member.document.title for member in sorted(corpus.members, key=lambda m: m.role != "questioned"))
+    keys = metric_keys(column, titles)
+    return {keys[title]: value for title, value in values.items()}
 
 
-def _register(parent: "Run", study: "Study", results: "Results", config: TrainConfig) -> str:
-    from stichos.tracking.registry import log_ensemble
-
+def _description(study: "Study") -> str:
     known = [member.document for member in study.corpus.members if member.role != "questioned"]
-    longest = max(known, key=lambda document: document.words)
-    example = " ".join(longest.excerpt("word", 0, min(_EXAMPLE_WORDS, longest.words)).split())
-    corpus = (
-        f"Model {config.model.name}, trained on {len(known)} known documents of the corpus '{study.corpus.name}' "
-        f"({sum(document.words for document in known):,} words, language {config.language.name})."
-    )
-    return log_ensemble(
-        parent, study.ensemble, example, " ".join([corpus, *results.context["findings"]]), config.tracking
+    return (
+        f"Model {study.design.model.name}, trained on {len(known)} known documents of the corpus '{study.corpus.name}' "
+        f"({sum(document.words for document in known):,} words, language {study.corpus.language.name})."
     )

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 import regex
 
+from stichos.corpus.reading import Tags
+
 
 def _table(entries: str) -> dict[str, str]:
     return dict(entry.strip().split(" ", 1) for entry in entries.split(","))
@@ -24,14 +26,14 @@ _HEBREW_TYPES = {
     "R": _table("d with article"),
     "S": _table("d directional, h paragogic he, n paragogic nun, p pronominal"),
     "T": _table(
-        "a affirming, d article, e exhorting, i interrogative, j interjection, m demonstrative, n negative,"
-        "o object marker, r relative"
+        "a affirming, c conditional, d article, e exhorting, i interrogative, j interjection, m demonstrative,"
+        "n negative, o object marker, r relative"
     ),
 }
 _STEMS = _table("q qal, N niphal, p piel, P pual, h hiphil, H hophal, t hithpael")
 _CONJUGATIONS = _table(
     "p perfect, q weqatal, i imperfect, w wayyiqtol, h cohortative, j jussive, v imperative, r participle,"
-    "s passive participle, a infinitive absolute, c infinitive construct"
+    "s passive participle, a infinitive absolute, c infinitive construct, u conjunctive imperfect, n imperfect"
 )
 _GREEK_POS = _table(
     "A- adjective, C- conjunction, D- adverb, I- interjection, N- noun, P- preposition, RA article,"
@@ -59,13 +61,14 @@ _NOT_A_LETTER = regex.compile(r"\P{L}")
 class HebrewTagger:
     """Splits words that are tagged as in morphhb and TAHOT into morphemes, and remembers how each lemma is spelt."""
 
-    def __init__(self) -> None:
+    def __init__(self, step_codes: bool = False) -> None:
+        self.step_codes = step_codes
         self.spellings: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         self.codes: set[str] = set()
 
-    def tag(self, word: str, lemmas: list[str], morphology: str) -> dict[str, list[str]]:
+    def tag(self, word: str, lemmas: list[str], morphology: str) -> Tags:
         codes = morphology.strip()[1:].split("/")  # the first letter says Hebrew or Aramaic
-        tags: dict[str, list[str]] = {"lemma": [], "pos": [], "morph": []}
+        tags: Tags = {"lemma": [], "pos": [], "morph": []}
         for position, (code, spelling) in enumerate(zip(codes, word.split("/") + [""] * len(codes), strict=False)):
             if code := code.strip():
                 # morphhb gives suffixes no lemma, so their tag stands in.
@@ -80,9 +83,15 @@ class HebrewTagger:
     def glosses(self) -> dict[str, dict[str, str]]:
         return {
             "lemma": {lemma: _citation_form(forms) or lemma for lemma, forms in self.spellings.items()},
-            "pos": {_hebrew_pos(code): spell_out_hebrew(_hebrew_pos(code)) for code in sorted(self.codes)},
-            "morph": {code: spell_out_hebrew(code) for code in sorted(self.codes)},
+            "pos": {_hebrew_pos(code): self._spell_out(_hebrew_pos(code)) for code in sorted(self.codes)},
+            "morph": {code: self._spell_out(code) for code in sorted(self.codes)},
         }
+
+    def _spell_out(self, code: str) -> str:
+        """STEPBible's codes (its TEHMC table) give some of morphhb's letters another meaning."""
+        if self.step_codes and code == "Ta":
+            return "particle Aramaic article"
+        return spell_out_hebrew(regex.sub(r"^(V.)c(?=\d)", r"\1h", code) if self.step_codes else code)
 
 
 def spell_out_hebrew(code: str) -> str:

@@ -4,9 +4,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import regex
+
 from stichos.corpus.books import book_name
-from stichos.corpus.document import Reading
 from stichos.corpus.readers.tagsets import BHSA_POS
+from stichos.corpus.reading import Reading, Tags
 from stichos.errors import StichosError, import_extra
 
 # For each layer, the features that can supply it, best first.
@@ -32,12 +34,16 @@ def read_text_fabric(folder: Path) -> Reading:
     getters = {layer: [api.Fs(name).v for name in names] for layer, names in chosen.items() if names}
     for unit in api.F.otype.s(api.T.sectionTypes[-1]):
         book, *numbers = api.T.sectionFromNode(unit)
-        slots = api.E.oslots.s(unit)
-        tags = {
-            layer: [tag for slot in slots if (tag := _tag([get(slot) for get in features]))]
-            for layer, features in getters.items()
-        }
-        reading.add(".".join([book_name(str(book)), *map(str, numbers)]), api.T.text(slots).strip(), **tags)
+        # Where the slots are signs, the tags are on the words above them.
+        nodes = api.L.d(unit, "word") if "word" in api.F.otype.all else api.E.oslots.s(unit)
+        words: list[Tags] = [{}]
+        for node in nodes:
+            for layer, features in getters.items():
+                words[-1].setdefault(layer, []).extend(filter(None, [_tag([get(node) for get in features])]))
+            if regex.search(r"[^\p{L}\p{M}]$", api.T.text(node)):  # a prefix has nothing after it
+                words.append({})
+        text = api.T.text(api.E.oslots.s(unit)).strip()
+        reading.add(".".join([book_name(str(book)), *map(str, numbers)]), text, *filter(None, words))
     return reading
 
 

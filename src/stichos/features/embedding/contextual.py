@@ -16,14 +16,17 @@ from stichos import cache
 from stichos.errors import StichosError, import_extra
 from stichos.features.embedding.settings import ContextualSettings
 from stichos.features.embedding.vectors import Lookup
-from stichos.features.segments import Segments
+from stichos.features.segments import MASK, Segments
+from stichos.features.spelling import RESPELLINGS, Spelling
 from stichos.parallel import Compute, Precision
 from stichos.progress import Progress
 from stichos.storage import file_digest
 
 _PIECES_IN_BATCH = 1024  # enough to fill a core's matrix units, and little enough to stay in its cache
 _SEGMENTS_AT_ONCE = 2048
-_COVERAGE_SAMPLE = 500
+_SAMPLE = 500  # segments
+_UNKNOWN_COST = 10  # in pieces: all of such a word is lost
+_NEARLY = 1.1  # a fuller spelling is worth so many more pieces
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Transformer:
     revision: str | None
     depth: int | None
     precision: Precision  # as it was set for training
+    spelling: Spelling = "normalised"
 
     def embed(self, segments: Segments, compute: Compute, progress: Progress) -> Lookup:
         from stichos.hardware import choose_device, uses_bf16
@@ -41,7 +45,7 @@ class Transformer:
         bf16 = uses_bf16(self.precision if compute.precision == "auto" else compute.precision, device)
         table = cache.cached_file(
             self._entry(segments, device.type, bf16) / "contextual.npy",
-            lambda path: _write(path, self, segments, device.type, bf16, progress),
+            lambda path: _write(path, self, self.spelt(segments), device.type, bf16, progress),
         )
         rows = np.arange(segments.tokens.size, dtype=np.int32).reshape(segments.tokens.shape)
         return Lookup(str(table), rows, self.coverage(segments))
@@ -49,24 +53,50 @@ class Transformer:
     def coverage(self, segments: Segments) -> float:
         return cache.cached(self._entry(segments) / "coverage.npz", float, lambda: _coverage(self, segments))
 
+    def spelt(self, segments: Segments) -> Segments:
+        """As this model is given them."""
+        if self.spelling == "normalised" or segments.printed is None:
+            return segments
+        return Segments(list(map(RESPELLINGS[self.spelling], segments.printed.vocabulary)), segments.printed.tokens)
+
     def _entry(self, segments: Segments, *hardware: object) -> Path:
         folder = Path(self.model)
         files = [file_digest(file) for file in sorted(folder.iterdir()) if file.is_file()] if folder.is_dir() else []
-        key = [self.model, self.revision, self.depth, files, segments.fingerprint, *hardware]
+        key = [self.model, self.revision, self.depth, files, self.spelt(segments).fingerprint, *hardware]
         return cache.entry("vectors", *key, cache.code_version("features/embedding"))
 
 
 def pin(settings: ContextualSettings, compute: Compute) -> Transformer:
     """Name the very folder or commit, so that a stored model keeps the vectors that it was trained on."""
     source = Transformer(settings.model, settings.revision, settings.depth, compute.precision)
-    if (folder := Path(settings.model).expanduser()).is_dir():
-        return replace(source, model=str(folder.resolve()))
+    if is_local := (folder := Path(settings.model).expanduser()).is_dir():
+        source = replace(source, model=str(folder.resolve()))
     _load("AutoConfig", source)
+    if is_local:
+        return source
 
     from huggingface_hub import try_to_load_from_cache
 
     config = try_to_load_from_cache(settings.model, "config.json", revision=settings.revision)
     return replace(source, revision=Path(config).parent.name) if isinstance(config, str) else source
+
+
+def with_best_spelling(source: Transformer, segments: Segments) -> Transformer:
+    """The spelling that a model was trained on is the one that its tokeniser cuts into the fewest pieces."""
+    if segments.printed is None:
+        return source
+    tokeniser, sample = _tokeniser(source), _sample(segments)
+    # An uncased tokeniser would lower the words itself, but it turns a final sigma into a medial one.
+    is_uncased = tokeniser.tokenize("A Α") == tokeniser.tokenize("a α")
+    options = [replace(source, spelling=name) for name in RESPELLINGS if "lower" in name or not is_uncased]
+    costs = [
+        sum(
+            len(ids) + _UNKNOWN_COST * (tokeniser.unk_token_id in ids)
+            for _, ids in _pieces(tokeniser, one.spelt(sample))
+        )
+        for one in options
+    ]
+    return next(one for one, cost in zip(options, costs, strict=True) if cost <= _NEARLY * min(costs))
 
 
 def _load(loader: str, source: Transformer, **options: Any) -> Any:
@@ -92,17 +122,31 @@ def _tokeniser(source: Transformer) -> Any:
     return tokeniser
 
 
+def _sample(segments: Segments) -> Segments:
+    return segments.select(np.arange(0, len(segments), max(1, len(segments) // _SAMPLE)))
+
+
+def _pieces(tokeniser: Any, segments: Segments) -> list[tuple[str, list[int]]]:
+    """Each token, with the pieces that it is cut into."""
+    words = [[word] for word in segments.vocabulary]
+    pieces = tokeniser(words, is_split_into_words=True, add_special_tokens=False)["input_ids"]
+    return [(segments.vocabulary[token], pieces[token]) for token in segments.tokens.ravel().tolist()]
+
+
 def _coverage(source: Transformer, segments: Segments) -> float:
+    """Any model can spell a word out in letters or bytes. It knows those whose pieces have about two letters."""
     tokeniser = _tokeniser(source)
-    sample = [segments.spelt(row) for row in range(0, len(segments), max(1, len(segments) // _COVERAGE_SAMPLE))]
-    pieces = tokeniser(
-        [[word] for words in sample for word in words], is_split_into_words=True, add_special_tokens=False
-    )
-    return float(np.mean([bool(ids) and tokeniser.unk_token_id not in ids for ids in pieces["input_ids"]]))
+    pieces = [(word, ids) for word, ids in _pieces(tokeniser, source.spelt(_sample(segments))) if word != MASK]
+    # Its alphabet says nothing of a word of one letter, unless all are, as in Chinese.
+    longer = [(word, ids) for word, ids in pieces if len(word) > 1] or pieces
+    known = [0 < len(ids) <= (len(word) + 1) // 2 and tokeniser.unk_token_id not in ids for word, ids in longer]
+    return float(np.mean(known or [False]))
 
 
 def _write(path: Path, source: Transformer, segments: Segments, device: str, bf16: bool, progress: Progress) -> None:
     import torch
+
+    from stichos.hardware import repeatable_on_gpu
 
     tokeniser, depth = _tokeniser(source), {}
     if source.depth:
@@ -113,7 +157,7 @@ def _write(path: Path, source: Transformer, segments: Segments, device: str, bf1
     limit = min(tokeniser.model_max_length, getattr(model.config, "max_position_embeddings", 514) - 2)
     length, width = segments.tokens.shape[1], model.config.hidden_size
     progress.stage("Computing contextual vectors (once for these texts)", len(segments))
-    with path.open("wb") as file, torch.inference_mode():
+    with path.open("wb") as file, torch.inference_mode(), repeatable_on_gpu():
         header = {"descr": "<f2", "fortran_order": False, "shape": (len(segments) * length, width)}
         np.lib.format.write_array_header_1_0(file, header)
         for start in range(0, len(segments), _SEGMENTS_AT_ONCE):

@@ -42,7 +42,7 @@ def learn_embedding(
     segments = segments.masked(unmasked)
     encoder: Encoder
     if isinstance(settings, ContextualSettings):
-        encoder = contextual.pin(settings, compute)
+        encoder = contextual.with_best_spelling(contextual.pin(settings, compute), segments)
         _require_coverage(encoder.coverage(segments), settings.name)  # now, to spare the work
     elif isinstance(settings, PretrainedSettings):
         encoder = pretrained.read(settings, segments, language, progress)

@@ -76,7 +76,7 @@ def _with_side_files(path: Path) -> list[Path]:
 
 def _extract(settings: PretrainedSettings, segments: Segments, language: Language, progress: Progress) -> StaticVectors:
     progress.stage("Reading the word vectors (once for these texts)")
-    wanted = dict.fromkeys(_keys(segments.vocabulary, settings.aravec_spelling))
+    wanted = set(_keys(segments.vocabulary, settings.aravec_spelling))
     kept: dict[str, np.ndarray] = {}
     path = settings.file()
     try:
@@ -90,7 +90,7 @@ def _extract(settings: PretrainedSettings, segments: Segments, language: Languag
                     kept[key] = vector_of(handle).astype(np.float16)
         listed = len(kept)
         if has_subwords:
-            kept |= {word: vector_of(word).astype(np.float16) for word in wanted if word not in kept}
+            kept |= {word: vector_of(word).astype(np.float16) for word in sorted(wanted - kept.keys())}
         matrix = np.stack(list(kept.values()))
     except (ValueError, EOFError, OSError, AttributeError, pickle.UnpicklingError) as error:
         raise StichosError(
@@ -107,15 +107,18 @@ def _open_fasttext(path: Path) -> Source:
 
 def _open_word2vec(path: Path) -> Source:
     suffix = Path(path.name.removesuffix(".gz")).suffix.lower()
-    if suffix not in (".bin", ".mdl", ".model", ".kv"):
+    with path.open("rb") as stream:
+        is_aravec_2 = not suffix and stream.read(1) == pickle.PROTO  # its files have no suffix
+    if suffix not in (".bin", ".mdl", ".model", ".kv") and not is_aravec_2:
         return _stream_text(path), lambda numbers: np.array(numbers.split(), np.float32)
 
-    from gensim.models import KeyedVectors, Word2Vec
+    from gensim.models import KeyedVectors
 
     if suffix == ".bin":
         vectors = KeyedVectors.load_word2vec_format(path, binary=True, unicode_errors="replace")
     else:
-        vectors = KeyedVectors.load(str(path)) if suffix == ".kv" else Word2Vec.load(str(path)).wv
+        saved = KeyedVectors.load(str(path))  # a whole model, or its vectors alone
+        vectors = getattr(saved, "wv", saved)
     return ((word, word) for word in vectors.index_to_key), vectors.get_vector
 
 

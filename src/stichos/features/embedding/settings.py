@@ -8,6 +8,8 @@ from pydantic import Field, PositiveInt, model_validator
 from stichos.errors import StichosError
 from stichos.settings import Settings
 
+MAX_TRAINED_VALUES = 10**9  # 4 GB
+
 
 class TrainedSettings(Settings):
     kind: Literal["trained"]
@@ -25,6 +27,8 @@ class TrainedSettings(Settings):
     def _ordered(self) -> Self:
         if self.shortest_ngram > self.longest_ngram:
             raise ValueError("shortest_ngram must not be above longest_ngram")
+        if self.buckets * self.dimension > MAX_TRAINED_VALUES:
+            raise ValueError(f"buckets x dimension is past the limit of {MAX_TRAINED_VALUES:,}")
         return self
 
 

@@ -96,6 +96,7 @@ def _train(settings: TrainedSettings, segments: Segments, progress: Progress) ->
         seed=0,
         callbacks=[Report()],
     ).wv
-    matrix = np.concatenate([vectors.vectors_ngrams, vectors.vectors_vocab]).astype(np.float16)
+    order = np.argsort(vectors.index_to_key)  # gensim leaves words of one frequency in the order of the text
+    matrix = np.concatenate([vectors.vectors_ngrams, vectors.vectors_vocab[order]]).astype(np.float16)
     sizes = (settings.shortest_ngram, settings.longest_ngram)
-    return SubwordVectors(list(vectors.index_to_key), matrix, settings.buckets, sizes)
+    return SubwordVectors([vectors.index_to_key[row] for row in order], matrix, settings.buckets, sizes)

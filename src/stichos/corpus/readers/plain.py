@@ -1,0 +1,94 @@
+"""Plain text, and the lines of any other format that has no references of its own."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+
+import regex
+
+from stichos.corpus.books import CANON, book_name
+from stichos.corpus.readers.furniture import furniture
+from stichos.corpus.reading import Omission, Reading
+
+_REFERENCED = regex.compile(
+    r"[\s\p{Cf}]*+[\[(]?(?P<book>(?:\d[ .]?)?\p{L}[\p{L}\p{M}]*+(?:[ ._]{1,2}\p{L}[\p{L}\p{M}]*+){0,2})?[\s.]{0,2}"
+    r"(?P<numbers>\d{1,9}(?:[:.,]\d{1,9}|\t\d{1,9}(?=\t))*[a-d]?)[\]).:]?(?:\s+(?P<text>.*)|$)",
+    regex.DOTALL,
+)
+_HEBREW_NUMBERS = regex.compile(r"\p{Cf}*+(?:[א-ת]++ ){0,3}\K([א-ת\"'׳״]{1,4})[:,]([א-ת\"'׳״]{1,4})(?=\s)")
+_NUMERALS = dict(zip("אבגדהוזחטיכלמנסעפצק", [*range(1, 10), *range(10, 101, 10)], strict=True))
+_LONGEST_TITLE = 100  # words; more than this above the first reference is text
+_LONGEST_TITLE_LINE = 25
+
+
+def read_lines(lines: list[str], omitted: Sequence[Omission] = ()) -> Reading:
+    """A unit is a line. Its reference is its number, unless most lines begin with a reference of their own.
+
+    `omitted` is what the caller has left out, with lines for units.
+    """
+    lines = [line.strip(" \t\xa0") for line in lines]
+    left_out = Reading(omitted=list(omitted))
+    for place, why in furniture(lines).items():
+        left_out.drop(why, lines[place], place)
+        lines[place] = ""
+    numbers = [number for number, line in enumerate(lines, 1) if line and not line.isspace()]
+    kept = [lines[number - 1] for number in numbers]
+    reading, starts = _read_referenced(kept, numbers) or (Reading(list(map(str, numbers)), kept), numbers)
+    reading.omitted += [replace(one, unit=max(0, bisect_right(starts, one.unit + 1) - 1)) for one in left_out.omitted]
+    return reading
+
+
+def hebrew_number(letters: str) -> int:
+    return sum(_NUMERALS.get(letter, 0) for letter in letters)
+
+
+def _read_referenced(lines: list[str], numbers: list[int]) -> tuple[Reading, list[int]] | None:
+    """With the number of each unit's first line."""
+    sample = lines[:: max(1, len(lines) // 200)]
+    heads = [head for head in map(_head, sample) if head]
+    if 2 * len(heads) <= len(sample):
+        return None
+    # Prose may begin 'about 12 men', which is a reference only where the references all look like that.
+    bare_numbers = 2 * sum(head["numbers"].isdigit() for head in heads) > len(heads)
+    books = {head["book"] for head in heads} if 2 * sum(bool(head["book"]) for head in heads) > len(heads) else set()
+    if bare_numbers and 2 * len(books) > len(heads):
+        return None
+    reading, starts = Reading(), list[int]()
+    for place, (line, head) in enumerate(zip(lines, map(_head, lines), strict=True)):
+        if head and (not head["numbers"].isdigit() or (bare_numbers and bool(head["book"]) == bool(books))):
+            ref = _reference(head["book"], head["numbers"])
+            if not reading.refs:
+                _read_opening(reading, lines[:place], ref)
+                starts += [1] * len(reading.refs)
+            reading.add(ref, head["text"] or "")
+            starts += [numbers[place]] * (len(reading.refs) - len(starts))
+        elif reading.refs:
+            reading.add(reading.refs[-1], line)
+    title = sum(len(one.text.split()) for one in reading.omitted)
+    return (reading, starts) if reading.refs and title <= _LONGEST_TITLE else None
+
+
+def _read_opening(reading: Reading, lines: list[str], first_ref: str) -> None:
+    """What stands above the first reference is a title, or else a first section, which often goes unnumbered."""
+    stem, number = regex.fullmatch(r"(.*?)(\d+)[a-d]?", first_ref).groups()
+    for place, line in enumerate(lines):
+        if reading.refs or len(line.split()) > _LONGEST_TITLE_LINE or (int(number) == 2 and place == len(lines) - 1):
+            reading.add(f"{stem}{max(0, int(number) - 1)}", line)
+        else:
+            reading.drop("lines above the first reference", line)
+
+
+def _head(line: str) -> regex.Match | None:
+    if letters := _HEBREW_NUMBERS.match(line):
+        line = (
+            f"{line[: letters.start()]}{hebrew_number(letters[1])}:{hebrew_number(letters[2])}{line[letters.end() :]}"
+        )
+    return _REFERENCED.match(line)
+
+
+def _reference(book: str | None, numbers: str) -> str:
+    numbers = numbers.replace("\t", ":")
+    if book is None:
+        return numbers
+    name = book_name(book)
+    return f"{name}.{regex.sub('[:,]', '.', numbers)}" if name in CANON else f"{book} {numbers}"
