@@ -11,7 +11,7 @@ signs:
   - [∏, Π]
   # An editor spells out an abbreviation in round brackets: θ(εό)ς.
   - ['\(([\p{L}\p{M}]++)\)(?:(?<=[\p{L}\p{M}][\])]?\(\1\))|(?=\[?\p{L}))', '\1']
-lookalikes: [ABEZHIKMNOPTYXaikopuvxАВЕНКМОРТХаеор, ΑΒΕΖΗΙΚΜΝΟΡΤΥΧαικορυνχΑΒΕΗΚΜΟΡΤΧαεορ]
+lookalikes: [ABEZHIKMNOPTUVYXaikopuvxАВЕНКМОРТХаеор, ΑΒΕΖΗΙΚΜΝΟΡΤΥΝΥΧαικορυνχΑΒΕΗΚΜΟΡΤΧαεορ]
 variants:
   - ['(?<=[ηω])ι|(?<=[ειρ]α)ι\b', '']  # iota beside its vowel, not under it
   - ['\bξυ(?=[γλμνρσ])', συ]

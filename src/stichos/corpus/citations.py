@@ -8,6 +8,7 @@ import regex
 from stichos.errors import StichosError
 
 Key = tuple[str, ...]
+_DEEPEST = 12  # levels
 _WIDEST_BLOCK = 200  # lines under one reference
 
 
@@ -56,7 +57,7 @@ def _key(ref: str) -> Key:
 
 def _beginnings(key: Key) -> Iterator[Key]:
     """313c lies within 313, and each of the lines 10 to 14 within 10-4."""
-    for depth, part in enumerate(key):
+    for depth, part in enumerate(key[:_DEEPEST]):
         yield key[: depth + 1]
         if lettered := regex.fullmatch(r"(\d+)\p{L}", part):
             yield (*key[:depth], lettered[1])

@@ -48,7 +48,8 @@ class Document:
 
     @classmethod
     def from_reading(cls, title: str, reading: Reading, language: Language) -> Self:
-        texts = reading.finish().texts
+        """The reading is finished."""
+        texts = reading.texts
         if language.ignore:
             texts, ignored = list(texts), regex.compile(language.ignore)
             for unit, text in enumerate(texts):

@@ -10,7 +10,7 @@ import regex
 from stichos.corpus.document import Document, Layer
 from stichos.text.language import Language
 from stichos.text.normalise import INNER_SIGNS, normalise
-from stichos.text.tokenise import number, offsets
+from stichos.text.tokenise import number, raw_words_of
 
 Spelling = Literal["printed", "modern", "modern lower", "unaccented", "unaccented lower", "normalised"]
 _SILENT = dict.fromkeys(map(ord, f"{INNER_SIGNS}\xad\u0640"))
@@ -20,9 +20,8 @@ _LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*+")
 
 def printed_words(document: Document, language: Language) -> Layer:
     """In step with the layer of words. One that is not printed in one piece stays as it is normalised."""
-    words, split = document.layers["word"], [text.split() for text in document.texts]
-    raw, raw_ids = number(word for unit in split for word in unit)
-    places = np.repeat(offsets(map(len, split))[:-1], np.diff(words.starts)) + document.raw_words
+    words, (raw, raw_ids, raw_starts) = document.layers["word"], raw_words_of(document.texts)
+    places = np.repeat(raw_starts[:-1], np.diff(words.starts)) + document.raw_words
     pairs, pair_ids = np.unique(raw_ids[places].astype(np.int64) << 32 | words.ids, return_inverse=True)
     bare = (word.translate(_SILENT) for word in raw)
     pieces = [[*_WITH_APOSTROPHES.findall(word), *_LETTERS.findall(word)] for word in bare]

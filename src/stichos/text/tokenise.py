@@ -1,9 +1,9 @@
 """Text to numbered words. Each distinct spelling is normalised once, however often it occurs."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain, count
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain, count, pairwise
 
 import numpy as np
 import regex
@@ -11,6 +11,9 @@ import regex
 from stichos.text.hyphens import HYPHENATED, LINE_END, SURE_HYPHENS, Hyphen, breaks_word
 from stichos.text.language import Language
 from stichos.text.normalise import in_script, normalise, remove_ignored
+
+_NEXT_TEXT = "\x01"  # a control character, which no text needs
+_HYPHEN_AT_END = regex.compile(r"[-‐⸗](?=[^\S\n]*+\n)")
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,27 @@ def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
 
 
+def lines_with(pattern: regex.Pattern, text: str) -> list[int]:
+    """The line of each match, from 0. Where matches are few, this is far quicker than trying each line."""
+    ends = [0, *(found.end() for found in pattern.finditer(text))]
+    return list(accumulate(text.count("\n", start, stop) for start, stop in pairwise(ends)))
+
+
+def raw_words_of(texts: Sequence[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The distinct raw words, each raw word's place among them, and where each text starts."""
+    # Texts are split a few at a time, so that their words are looked up while they are in the processor's cache.
+    blocks = [f" {_NEXT_TEXT} ".join(["", *texts[first : first + 32]]) for first in range(0, len(texts), 32)]
+    if sum(block.count(_NEXT_TEXT) for block in blocks) > len(texts):
+        return raw_words_of([text.replace(_NEXT_TEXT, "?") for text in texts])
+    marked = (_HYPHEN_AT_END.sub(rf"\g<0>{LINE_END}", block) if "\n" in block else block for block in blocks)
+    spellings, ids = number(chain.from_iterable(map(str.split, marked)))
+    starts = np.append(np.flatnonzero(ids == 0), len(ids)) - np.arange(len(texts) + 1)
+    return spellings[1:], ids[ids > 0] - 1, starts
+
+
 def tokenise(texts: Sequence[str], language: Language) -> Words:
     """Split texts that have been through `remove_ignored`."""
-    split = [(text if "\n" not in text else _marking_line_ends(text)).split() for text in texts]
-    raw_starts = offsets(map(len, split))
-    spellings, raw_ids = number(chain.from_iterable(split))
+    spellings, raw_ids, raw_starts = raw_words_of(texts)
     # One pass over all spellings. Normalising leaves no '|', so it can mark where each spelling's words begin.
     listed = "\n".join(["", *spellings])
     vocabulary, marked = number(normalise(listed, language).replace("\n", " | ").split())
@@ -69,10 +88,12 @@ def tokenise(texts: Sequence[str], language: Language) -> Words:
         texts = np.searchsorted(raw_starts, raw, side="right") - 1
         return [(text, words[index]) for text, index in zip(texts.tolist(), which.tolist(), strict=True)]
 
-    native = np.array(in_script(vocabulary, language), bool)[ids]
-    foreign = placed(raw_words[~native], vocabulary, ids[~native])
     wordless = placed(np.flatnonzero(raw_sizes == 0), spellings, raw_ids[raw_sizes == 0])
-    words = Words(vocabulary, ids[native], raw_words[native], raw_starts, foreign, wordless)
+    words = Words(vocabulary, ids, raw_words, raw_starts, [], wordless)
+    if not all(is_native := in_script(vocabulary, language)):
+        native = np.array(is_native)[ids]
+        foreign = placed(raw_words[~native], vocabulary, ids[~native])
+        words = replace(words, ids=ids[native], raw_words=raw_words[native], foreign=foreign)
 
     goes_on = np.isin(words.ids, [vocabulary.index(word) for word in language.proclitics if word in vocabulary])
     if not language.unspaced:
@@ -85,41 +106,50 @@ def words_of(text: str, language: Language) -> list[str]:
     return [words.vocabulary[index] for index in words.ids]
 
 
-def _marking_line_ends(text: str) -> str:
-    return regex.sub(r"[-‐⸗](?=[^\S\n]*+\n)", rf"\g<0>{LINE_END}", text)
-
-
 def _broken_words(
     words: Words, spellings: list[str], listed: str, raw_ids: np.ndarray, language: Language
 ) -> np.ndarray:
     """The places of the words that are only first halves."""
-    ends = [found.end() for found in HYPHENATED.finditer(listed)]
-    if not ends:
+    marked = lines_with(HYPHENATED, listed)
+    if not marked:
         return np.zeros(0, int)
-    hyphenated = np.zeros(len(spellings), bool)
-    hyphenated[np.searchsorted(offsets(len(spelling) + 1 for spelling in spellings), ends) - 1] = True
-    spelt = raw_ids[words.raw_words]
-    places = np.flatnonzero(hyphenated[spelt[:-1]] & (np.diff(words.raw_words) > 0))
-    halves = [[words.vocabulary[index] for index in words.ids[places + step].tolist()] for step in (0, 1)]
-    wholes = normalise("\n".join(map("".join, zip(*halves, strict=True))), language).split("\n")
-    ends_text = np.isin(words.raw_words[places] + 1, words.raw_starts)
+    ids, spelt, apart = words.ids, raw_ids[words.raw_words], np.diff(words.raw_words) > 0
+    places = np.flatnonzero(np.isin(spelt[:-1] + 1, marked, kind="table") & apart)
+    halves = np.array([ids[places], ids[places + 1]])
+    joined = "\n".join(words.vocabulary[first] + words.vocabulary[second] for first, second in halves.T.tolist())
+    wholes, known = normalise(joined, language).split("\n"), set(words.vocabulary)
+    elsewhere = np.bincount(ids) > np.bincount(halves.ravel(), minlength=ids.max(initial=-1) + 1)
+    touching = np.flatnonzero(~apart)
+    compounds = set(zip(ids[touching].tolist(), ids[touching + 1].tolist(), strict=True))
+    facts = zip(
+        places.tolist(),
+        wholes,
+        [(first, second) in compounds for first, second in halves.T.tolist()],
+        elsewhere[halves].all(0).tolist(),
+        np.isin(words.raw_words[places] + 1, words.raw_starts, kind="table").tolist(),
+        strict=False,
+    )
     hyphens = []
-    for place, first, second, whole, last in zip(places, *halves, wholes, ends_text, strict=False):
+    for place, whole, is_compound, halves_are_words, ends_text in facts:
         before, after = spellings[spelt[place]], spellings[spelt[place + 1]]
-        capital = after[0].isupper() and not before.isupper()
         hyphens.append(
-            Hyphen(first, second, whole, before.endswith(SURE_HYPHENS), last or before.endswith(LINE_END), capital)
+            Hyphen(
+                is_sure=before.endswith(SURE_HYPHENS),
+                ends_line=ends_text or before.endswith(LINE_END),
+                capital_follows=after[0].isupper() and not before.isupper(),
+                whole_is_word=whole in known,
+                halves_are_words=halves_are_words,
+                is_compound=is_compound,
+            )
         )
-    counts = Counter(dict(zip(words.vocabulary, np.bincount(words.ids).tolist(), strict=False)))
-    within_lines = "\n".join(spelling for spelling in spellings if "-" in spelling)
-    pairs = regex.findall(r"(?<!\w)(\w++)-(?=(\w+))", within_lines)
-    compounds = set(normalise("\n".join(map("".join, pairs)), language).split("\n"))
-    return places[np.array(breaks_word(hyphens, counts, compounds), bool)]
+    return places[np.array(breaks_word(hyphens), bool)]
 
 
 def _joined(words: Words, goes_on: np.ndarray, language: Language) -> Words:
     """Each word that `goes_on` takes in the next one."""
     goes_on[-1:] = False
+    if not goes_on.any() and not words.foreign:
+        return words
     vocabulary, ids, kept = words.vocabulary, words.ids, ~np.roll(goes_on, 1)
     if goes_on.any():
         firsts, lasts = np.flatnonzero(goes_on & kept), np.flatnonzero(~goes_on & ~kept)
@@ -127,6 +157,5 @@ def _joined(words: Words, goes_on: np.ndarray, language: Language) -> Words:
         wholes = normalise("\n".join("".join(map(vocabulary.__getitem__, run)) for run in runs), language).split("\n")
         vocabulary, new_ids = number([*vocabulary, *wholes])
         ids[firsts] = new_ids[len(words.vocabulary) :]
-    if goes_on.any() or words.foreign:
-        vocabulary, ids = renumber(vocabulary, ids[kept])
-    return Words(vocabulary, ids, words.raw_words[kept], words.raw_starts, words.foreign, words.wordless)
+    vocabulary, ids = renumber(vocabulary, ids[kept])
+    return replace(words, vocabulary=vocabulary, ids=ids, raw_words=words.raw_words[kept])

@@ -62,7 +62,7 @@ def read_file(path: Path, content: bytes, language: Language, form: Format | Non
         if content.startswith(signature):
             raise StichosError(f"it is {kind}, which Stichos cannot read. Save it as UTF-8 text or .docx.")
     if path.is_dir():
-        return text_fabric.read_text_fabric(path)
+        return text_fabric.read_text_fabric(path).finish()
     if b"%PDF-" in content[:64]:
         return _finished(pdf.read_pdf(content))
     if not is_zip(content):
@@ -89,7 +89,7 @@ def read_string(text: str, form: str | None = None) -> Reading:
 def _finished(reading: Reading, form: str | None = None) -> Reading:
     """With the conventions undone that an edition may follow in any format."""
     texts = reading.finish().texts
-    sample = " ".join(text[:2000] for text in texts[:: max(1, len(texts) // 200)])
+    sample = " ".join(text[:500] for text in texts[:: max(1, len(texts) // 50)])
     if form == "beta-code" or is_beta_code(sample):
         reading.texts = list(map(to_greek, texts))
     elif regex.search("[א-ת]", sample) and not reading.tags:

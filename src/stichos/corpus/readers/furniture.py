@@ -4,8 +4,11 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import itemgetter
 
 import regex
+
+from stichos.text.tokenise import lines_with
 
 SITE_FOOTER = "a site's footer"
 _GUTENBERG_START = regex.compile(
@@ -21,19 +24,17 @@ _LONGEST_NOTE = 100  # lines
 _LONGEST_HEAD = 80  # characters
 _PAGE_NUMBER = regex.compile(r"\W*+(?P<number>\d{1,4})\W*+(?P<title>\D*)|(?P<title>\D*)(?P<number>\d{1,4})\W*")
 _FEWEST_PAGES = 3
+_ODD_START, _DIGIT = regex.compile(r"[\d\[\f—–-]"), regex.compile(r"\d")
 
 
 def furniture(lines: list[str]) -> dict[int, str]:
     """Each such line's place, with what it is. The lines are stripped of all white space but form feeds."""
     found = dict.fromkeys(_site_credit(lines), SITE_FOOTER)
     found |= dict.fromkeys(_gutenberg(lines), "Project Gutenberg's header and licence")
-    # One pass finds the few lines that are worth a closer look.
-    odd = [
-        place
-        for place, line in enumerate(lines)
-        if line and (not line[0].isalpha() or line[-1].isdigit() or line[-2:-1].isdigit())
-        if line[0] in "[\f" or len(line) < _LONGEST_HEAD
-    ]
+    # Only the edges of the lines are searched, to find the few that are worth a closer look.
+    starts, ends = ("\n".join(map(itemgetter(edge), lines)) for edge in (slice(2), slice(-2, None)))
+    odd = sorted({*lines_with(_ODD_START, starts), *lines_with(_DIGIT, ends)})
+    odd = [place for place in odd if lines[place][0] in "[\f" or len(lines[place]) < _LONGEST_HEAD]
     heads = [*_numbered_heads(lines, odd), *_page_edges(lines, [place for place in odd if lines[place][0] == "\f"])]
     notes = _bracketed_notes(lines, [place for place in odd if lines[place][0] == "["])
     return dict.fromkeys(heads, "running heads") | dict.fromkeys(notes, "notes") | found

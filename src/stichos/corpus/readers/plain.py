@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress, count, repeat
 
 import regex
 
@@ -12,11 +13,12 @@ from stichos.corpus.reading import Omission, Reading
 
 _REFERENCED = regex.compile(
     r"[\s\p{Cf}]*+[\[(]?(?P<book>(?:\d[ .]?)?\p{L}[\p{L}\p{M}]*+(?:[ ._]{1,2}\p{L}[\p{L}\p{M}]*+){0,2})?[\s.]{0,2}"
-    r"(?P<numbers>\d{1,9}(?:[:.,]\d{1,9}|\t\d{1,9}(?=\t))*[a-d]?)[\]).:]?(?:\s+(?P<text>.*)|$)",
+    r"(?P<numbers>\d{1,9}(?:[:.,]\d{1,9}|\t\d{1,9}(?=\t)){0,8}[a-d]?)[\]).:]?(?:\s+(?P<text>.*)|$)",
     regex.DOTALL,
 )
 _HEBREW_NUMBERS = regex.compile(r"\p{Cf}*+(?:[א-ת]++ ){0,3}\K([א-ת\"'׳״]{1,4})[:,]([א-ת\"'׳״]{1,4})(?=\s)")
 _NUMERALS = dict(zip("אבגדהוזחטיכלמנסעפצק", [*range(1, 10), *range(10, 101, 10)], strict=True))
+_SPACES = " \t\xa0\u2002\u2003\u2009\u3000"  # not the form feed, which marks a new page
 _LONGEST_TITLE = 100  # words; more than this above the first reference is text
 _LONGEST_TITLE_LINE = 25
 
@@ -26,13 +28,13 @@ def read_lines(lines: list[str], omitted: Sequence[Omission] = ()) -> Reading:
 
     `omitted` is what the caller has left out, with lines for units.
     """
-    lines = [line.strip(" \t\xa0") for line in lines]
+    lines = list(map(str.strip, lines, repeat(_SPACES)))
     left_out = Reading(omitted=list(omitted))
     for place, why in furniture(lines).items():
         left_out.drop(why, lines[place], place)
         lines[place] = ""
-    numbers = [number for number, line in enumerate(lines, 1) if line and not line.isspace()]
-    kept = [lines[number - 1] for number in numbers]
+    filled = list(map(str.strip, lines))
+    numbers, kept = list(compress(count(1), filled)), list(filter(None, filled))
     reading, starts = _read_referenced(kept, numbers) or (Reading(list(map(str, numbers)), kept), numbers)
     reading.omitted += [replace(one, unit=max(0, bisect_right(starts, one.unit + 1) - 1)) for one in left_out.omitted]
     return reading

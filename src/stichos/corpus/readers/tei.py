@@ -1,5 +1,6 @@
 """TEI, in P4 and P5, with EpiDoc."""
 
+from itertools import islice
 from typing import ClassVar
 
 import regex
@@ -97,7 +98,7 @@ def _is_other_reading(name: str, element: Element) -> bool:
         entry = next(element.iterancestors("{*}app"), element)
         return next(entry.iter("{*}lem"), next(entry.iter("{*}rdg"))) is not element
     if local_name(parent) == "choice":
-        options = [option for option in parent if local_name(option)]
+        options = islice(parent.iterchildren("{*}*"), 5)
         return element is not min(options, key=lambda option: local_name(option) not in _BETTER.values())
     if name not in _BETTER or (element.tail or "").strip():
         return False

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections import Counter
-from itertools import count
 
 import regex
 
@@ -80,8 +79,8 @@ class Citations:
             return ref
         # The rest of a line that two speakers share is that line, and so is one for which no number is left.
         if element.get("part", "").upper() not in ("M", "F") and not (last and last + 1 == self._next_number(element)):
-            last = next(later for later in count(last + 1) if self._under_prefix(str(later)) not in self.given)
-            self.counts[prefix] = last
+            free = (later for later in range(last + 1, last + 20) if self._under_prefix(str(later)) not in self.given)
+            self.counts[prefix] = last = next(free, last + 1)
         return self._under_prefix(str(last))
 
     def _next_number(self, line: Element) -> int | None:
