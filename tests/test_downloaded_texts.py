@@ -30,9 +30,12 @@ def paged(heads):
         paged([f"{page}  THE RIVER." for page in range(10, 15)]),
         paged(["10 THE RIVER", "DOWNSTREAM. 11", "12 THE RIVER", "AT SEA. 13", "14 THE RIVER"]),
         paged(["[10] The River", "Boats [11]", "[12] The River", "Boats [13]", "[14] The River"]),
+        paged(["xii PREFACE", "PREFACE xiii", "xiv PREFACE", "PREFACE xv", "xvi PREFACE"]),
+        paged([f"THE WAR OF 1812 {page}" if page % 2 else f"{page} THE WAR OF 1812" for page in range(10, 15)]),
+        "\n".join(PAGES).replace("boats", "bo[Pg 3]ats[A] [Sidenote: on [old]\nships]"),
         paged([f"{page}\n\nThe River" for page in range(10, 15)]),
         paged(["The River", *["\fThe River"] * 4]),
-        "A free book\n*** START OF THIS PROJECT GUTENBERG EBOOK THE\nRIVER ***\n\nProduced by some\nvolunteers\n\n"
+        "A free book\n*** START OF THIS PROJECT GUTENBERG EBOOK THE\nRIVER ***\n\nProduced by the\nvolunteers\n\n"
         + "\n[Illustration: a boat\nat dawn]\n".join(PAGES)
         + "\nEnd of Project Gutenberg's The River\n\n*** END OF THIS PROJECT GUTENBERG EBOOK THE RIVER ***\nlicence",
         "small print\n*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*END*\n" + "\n".join(PAGES),
@@ -50,6 +53,9 @@ def test_headings_and_refrains_are_not_running_heads(tmp_path):
     assert words(read(tmp_path, "a.txt", chapters)) == " ".join(["chapter it rained we stayed in"] * 5)
     psalm = "\n".join(f"{2 * verse + 1} give thanks,\n{2 * verse + 2} for ever" for verse in range(5))
     assert words(read(tmp_path, "a.txt", psalm)) == " ".join(["give thanks for ever"] * 5)
+    for joint in (" ", "\nand\n"):
+        psalm = "\n\n".join(f"{2 * n + 1} Praise him.\n\n{2 * n + 2} His mercy endures{joint}always." for n in range(5))
+        assert "running heads" not in read(tmp_path, "a.txt", psalm).dropped
 
 
 @pytest.mark.parametrize(
@@ -67,6 +73,29 @@ def test_headings_and_refrains_are_not_running_heads(tmp_path):
             'G<small>OD</small>&nbsp;<in>deed<sup>b</sup><i class="footnote">no</i><br>so',
             {"1": "god indeed so"},
         ),
+        (
+            "latin",
+            "a.txt",
+            "LIBER\nprima pars est.\naltera\n[2] b\n[3] c\n[4] d\n[5] e",
+            {"1": "prima pars est altera", "2": "b", "3": "c", "4": "d", "5": "e"},
+        ),
+        (
+            "english",
+            "a.txt",
+            "1:1 a\nb\nat 10:30 c\n\n1:2 d\ne\nf\n\n1:3 g\nh\ni",
+            {"1:1": "a b at c", "1:2": "d e f", "1:3": "g h i"},
+        ),
+        ("latin", "a.txt", "<p>ater <et> mater", {"1": "pater et mater"}),
+        ("english", "a.txt", "one\n<div class=x>two</div><p>three</p>", {"1": "one", "2": "two three"}),
+        (
+            "english",
+            "a.htm",
+            '<p><img alt="I">T M<sup>r</sup> so<sup>1</sup>we<a href="#n">[a]</a></p><p id="footer">no',
+            {"1": "it mr so we"},
+        ),
+        ("hebrew", "a.htm", "<h2>רות פרק ב</h2><p><b>א</b> אור {ר} <b>ב</b> יום", {"2:1": "אור", "2:2": "יום"}),
+        ("hebrew", "a.txt", "שנאמר (וְאָהַבְתָּ לְרֵעֲךָ) והוא הוצא [היצא] אתך", {"1": "שנאמר ואהבת לרעך והוא הוצא אתך"}),
+        ("arabic", "a.txt", "قال\n__________\n(1) حاشية\nطويلة\n(1/5)\nثم", {"1": "قال", "5": "", "6": "ثم"}),
         ("latin", "a.txt", "sed &lt;ad&gt;est &nota", {"1": "sed adest et nota"}),
         (
             "english",
@@ -143,7 +172,7 @@ def test_utf_8_with_a_damaged_byte_is_not_taken_for_a_code_page(tmp_path):
 def test_usfm(tmp_path):
     text = (
         "\\id PSA a sample\n\\ip An introduction\n\\c 3\n\\s1 Heading\n\\d Of David\n\\q1\n\\v 1 \\nd Lord\\nd*, "
-        '\\w how|strong="H4100"\\w*\\f + \\ft a note\\f*\n\\q2 many\n\\r (Ps 4)\n\\p\n\\v 2-3 say\\x - \\xt Gen\\x*\n'
+        '\\w how|strong="H4100"\\w*\\f + \\ft a note\\f*\n\\q2 many\n\\r (Ps 4)\n\\v 2-3 say\\x - \\xt Gen\\x*\n'
         "\\id 1SA\n\\c 1\n\\p\n\\v 1 There was"
     )
     assert units(read(tmp_path, "a.sfm", text)) == {
@@ -197,11 +226,13 @@ def test_odt(tmp_path):
 @pytest.mark.parametrize("namespace", [documents.WORD, "http://purl.oclc.org/ooxml/wordprocessingml/main"])
 def test_words_hidden_text_and_notes_are_dropped(tmp_path, namespace):
     runs = {"one ": "", "no ": "<w:vanish/>", "two ": '<w:vanish w:val="0"/>', "nor ": '<w:rStyle w:val="Aside"/>'}
+    runs |= {"a": '<w:vertAlign w:val="superscript"/>'}
     body = "".join(f"<w:r><w:rPr>{form}</w:rPr><w:t>{text}</w:t></w:r>" for text, form in runs.items())
-    styles = '<w:style w:styleId="Aside"><w:rPr><w:vanish/></w:rPr></w:style>'
+    styles = '<w:style w:styleId="Hid"><w:rPr><w:vanish/></w:rPr></w:style>'
+    styles += '<w:style w:styleId="Aside"><w:basedOn w:val="Hid"/></w:style>'
     notes = "<w:p><w:r><w:t>see page</w:t></w:r></w:p>"
     document = read(tmp_path, "a.docx", documents.docx(f"<w:p>{body}</w:p>", namespace, styles=styles, footnotes=notes))
-    assert (words(document), document.dropped) == ("one two", {"hidden text": 2, "notes": 2})
+    assert (words(document), document.dropped) == ("one two", {"hidden text": 2, "notes": 3})
 
 
 def test_pdf_without_heads_and_footnotes(tmp_path):
@@ -216,7 +247,9 @@ def test_pdf_without_heads_and_footnotes(tmp_path):
 def test_a_pdf_that_a_browser_printed_reads_from_the_right(tmp_path):
     need(browser := shutil.which("chromium"), "needs Chromium")
     lines = ["וַיֹּאמֶר אֱלֹהִים יְהִי אוֹר וַיְהִי־אוֹר", "لا خير في علم بلا عمل، والسلام"]
-    (tmp_path / "a.htm").write_text("<meta charset=utf-8>" + "".join(f"<p dir=rtl>{line}" for line in lines), "utf-8")
+    lines += ["Once upon a time they would say שלום לך and go on their way"]
+    initial = "<style>p:last-child::first-letter {float: left; font-size: 3em}</style>"
+    (tmp_path / "a.htm").write_text(f"<meta charset=utf-8>{initial}<p dir=auto>" + "<p dir=auto>".join(lines), "utf-8")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=browser).new_page()
         page.goto((tmp_path / "a.htm").as_uri())

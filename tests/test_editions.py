@@ -14,6 +14,8 @@ from stichos import StichosError, read_text
             '<div subtype="antistrophe" n="1"><l>c</l><l part="F">d</l><l>e</l><l>f</l><l n="43">g</l></div>',
             {"1": "a", "40": "b", "41": "c d", "42": "e f", "43": "g"},
         ),
+        ('<div n="1"><div n="pr."><p>a</p></div><div n="1.2"><p>b</p></div></div>', {"1.pr.1": "a", "1.2.1": "b"}),
+        ('<div1 type="translation"><p>x</p></div1><div1 subtype="commentary"><p>a</p></div1>', {"1": "a"}),
         ('<lg n="7"><l n="1">a</l><l>b</l></lg><lg n="8"><l n="1">c</l></lg>', {"7.1": "a", "7.2": "b", "8.1": "c"}),
         (
             '<div n="3"><p>a</p><p><milestone unit="chapter" n="1"/><milestone unit="section" n="1"/>b</p><p>c'
@@ -39,6 +41,8 @@ def test_tei_is_cited_as_its_readers_cite_it(tmp_path, body, expected):
             "<expan><abbr>d<am>d</am></abbr><ex>ominis</ex></expan> <abbr>tr.</abbr> <expan>tribunus</expan>",
             "dominis tribunus",
         ),
+        ("<abbr>HS</abbr><expan>sestertium</expan> <expan><abbr>cos.</abbr>consul</expan>", "sestertium consul"),
+        ('dis<g type="hedera">hedera</g>manibus<gap quantity="20" unit="character"/>filio', "dis manibus filio"),
         ("<sic>rax</sic> <corr>rex</corr> <sic>sic</sic> <abbr>m</abbr>", "rex sic m"),
         ("l<choice>\n<orig>y</orig>\n<reg>i</reg>\n</choice>ra <choice><seg>a</seg><seg>b</seg></choice>", "lira a"),
         ('po<gap unit="character" quantity="1"/>ta<gap unit="word"/>est<note>n</note>hic<space/>et', "pota est hic et"),

@@ -90,6 +90,7 @@ def test_choosing_among_more_than_two_labels(tmp_path):
         ("chapter,verse,end chapter,label\n1,1,2,P\n", "seems to be part of the reference"),
         ("book,chapter,verse,label\nExod,2,1,P\nGen,,2,J\n", "row 3 has a verse but no chapter"),
         ("ref,label\nGen 1,P\n,J\n", "row 3 has a label but no reference"),
+        ("ref,label,notes\nGen 1:1-2, 4,P\nGen 2,J,\n", "row 2, a comma"),
         ("ref,Noth,Driver\nGen 1,P,P\nGen 2,J,P\n", r"Noth, Driver.*corpus.column"),
     ],
 )
@@ -113,7 +114,7 @@ def workbook(sheets, hidden=()):
 
 def test_a_workbook_of_several_sheets(tmp_path):
     right, wrong = [["ref", "label"], ["1:1-4", "P"], ["2:1-4", "J"]], [["ref", "label"], *[["1:1-2:4", "E"]] * 5]
-    key = [["P", "Priestly"], ["J", "Yahwist"], ["E", "Elohist"], ["D", "Deuteronomist"]]
+    key = [["label", "reference"], ["P", "Priestly"], ["J", "Yahwist"], ["E", "Elohist"], ["D", "Deuteronomist"]]
     for sheets in ({"Exodus": wrong, "Genesis": right}, {"Key": key, "Mine": right, "Draft": wrong}):
         assert labelled(tmp_path, workbook(sheets, hidden=["Draft"])) == [*"ppppjjjj"]
     with pytest.raises(StichosError, match=r"several sheets \(Noth, Driver\)"):

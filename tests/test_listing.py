@@ -128,6 +128,10 @@ def test_a_misnamed_folder_is_reported_and_candidates_may_have_folders(tmp_path)
         ("a.yaml", "- {path: r.txt, role: author, range: 1-5, 9}", "comma"),
         ("a.yaml", "- {path: r.txt, role: author, role: other}", "'role:' twice"),
         ("a.csv", "path,role,Kapitel\nr.txt,author,Rom 1-8", "column 'Kapitel'"),
+        ("a.csv", "path,role,part\nr.txt,author,Rom 1:1-Rom 2:3", "column 'part'"),
+        ("a.csv", "path,role,first chapter\nr.txt,author,3", "column 'first chapter'"),
+        ("a.csv", "path,role,lines\nr.txt,author,433", "a count or a range"),
+        ("a.csv", "path,role,range,notes\nr.txt,author,1-5, 9", "comma"),
         ("a.csv", "path,role,from,to\nr.txt,author,1,8", "column 'from'"),
     ],
 )
@@ -140,7 +144,12 @@ def test_a_list_never_loses_part_of_a_range_in_silence(tmp_path, name, listing, 
 def test_a_name_may_begin_with_a_hash_or_be_decomposed(tmp_path):
     for name, title in {"#a.txt": "Romans", unicodedata.normalize("NFD", "Μᾶρκος.txt"): "Mark"}.items():
         (tmp_path / name).write_text(book(title, 300), "utf-8")
-    rows = ["path,role,date", "#a.txt,author,50-57", "#put aside.txt,author,", "Μᾶρκος.txt,other,66-70"]
+    rows = [
+        "path,role,date,to,printed,shelf",
+        "#a.txt,author,50-57,Rome,1516-1519,MS 1-2",
+        "#put aside.txt,author,",
+        "Μᾶρκος.txt,other,66-70",
+    ]
     (tmp_path / "a.csv").write_text("\n".join(rows), "utf-8")
     corpus, problems = surveyed(tmp_path / "a.csv")
     assert ([document.title for document in corpus.documents], problems) == (["#a", "Μᾶρκος"], [])

@@ -2,6 +2,7 @@ name: chinese
 script: Han
 encodings: [gb18030, big5]
 unspaced: true  # each character is a word
+letters: {〇: 〇}
 variants:  # common words in their traditional, older and simplified forms
   - ['[為爲]', 为]
   - [於, 于]

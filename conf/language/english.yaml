@@ -17,3 +17,4 @@ variants:
   - ['\bshew', show]
   - ['(?<=\w{3})e\b', '']
   - ['(\w)\1', '\1']
+compounds: '(?:well|self|half|(?:twen|thir|for|fif|six|seven|eigh|nine)ty)-(?!ish|ing|eth)\w+'

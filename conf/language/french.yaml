@@ -11,3 +11,4 @@ variants:
   - ['[jy]', i]
   - ['[éèêë]|es(?=t\w)', e]
   - ['(?<=[ae]n)t(?=s\b)', '']
+compounds: '\w+-(?:je|tu|ils?|elles?|nous|vous|moi|toi|lui|ci|là|mêmes?|t)|peut-être|(?:grand|demi|vingt)-\w+'

@@ -15,3 +15,4 @@ variants:
   - ['c(?![hk])', k]
   - [ier, ir]
   - ['(\w)\1', '\1']
+compounds: '\w+-(?:und|oder)'

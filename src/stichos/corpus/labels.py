@@ -28,6 +28,7 @@ _PLACES = {
 }
 _LABEL_HEADINGS = ("label", "labels", "source", "class", "stratum", "author", "hand", "p")
 _NOT_LABELS = ("note", "notes", "comment", "comments", "text", "id", "no", "index")
+_NUMBERS = regex.compile(r"(?![01]$)\d[\d:.\p{Pd}a-d]*")
 _NO_LABEL = {"", "?", "-", "–", "—", "na", "nan"}
 _YES_AND_NO = {"1": "1", "true": "1", "yes": "1", "0": "0", "false": "0", "no": "0"}
 
@@ -57,7 +58,7 @@ def read_labels(settings: LabelledCorpus, refs: list[str], all_refs: list[str], 
 
 def _all_claims(sheets: list[Sheet], column: str | None) -> list[_Claim]:
     """A workbook may have a sheet for each book, beside others with a key or notes."""
-    tables = [sheet for sheet in sheets if _book_of(sheet) or any(_places(cells) for _, cells in sheet.rows)]
+    tables = [sheet for sheet in sheets if _book_of(sheet) or _has_references(sheet)]
     tables = tables or [max(sheets, key=lambda sheet: len(sheet.rows))]
     each = [_claims(sheet, column, f" of {sheet.name}" * (len(tables) > 1)) for sheet in tables]
     books = [book for claims in each for book in {_book_in(claim.reference) for claim in claims}]
@@ -71,6 +72,11 @@ def _all_claims(sheets: list[Sheet], column: str | None) -> list[_Claim]:
 
 def _book_of(sheet: Sheet) -> str:
     return sheet.name if book_name(sheet.name) in CANON else ""
+
+
+def _has_references(sheet: Sheet) -> bool:
+    places = next(filter(None, (_places(cells) for _, cells in sheet.rows)), {})
+    return any(regex.match(r".{0,20}\d", cells[index]) for _, cells in sheet.rows for index in places.values())
 
 
 def _places(header: list[str]) -> dict[str, int]:
@@ -89,6 +95,7 @@ def _claims(sheet: Sheet, column: str | None, of_sheet: str) -> list[_Claim]:
             break
     else:
         body, places, label = _without_known_header(rows)
+    are_names = sum(cells[label][:1].isalpha() for _, cells in body) >= len(body) / 2
     claims, above = [], dict.fromkeys(places, "")
     for number, cells in body:
         own = {part: cells[index] for part, index in places.items()}
@@ -103,6 +110,10 @@ def _claims(sheet: Sheet, column: str | None, of_sheet: str) -> list[_Claim]:
             raise StichosError(f"row {number}{of_sheet} has a label but no reference. Fill it in, or delete the row.")
         if parts.get("chapter") == "" and not parts.get("ref") and (parts.get("verse") or parts.get("start")):
             raise StichosError(f"row {number}{of_sheet} has a verse but no chapter. Fill it in.")
+        if are_names and _NUMBERS.fullmatch(cells[label]) and any(cells[label + 1 :]):
+            raise StichosError(
+                f"in row {number}{of_sheet}, a comma cuts the reference in two. Put it in quotation marks."
+            )
         claims.append(_Claim(f"{number}{of_sheet}", _reference(parts), cells[label]))
     return claims
 
@@ -111,7 +122,10 @@ def _refuse_stray_cells(header: list[str], body: list[Row], used: set[int]) -> N
     """Either would make a row label other verses than it means to."""
     for index in set(range(len(header))) - used:
         filled = [str(number) for number, cells in body if cells[index]]
-        if filled and regex.search(r"(?i)verse|chapter|\b(?:end|until)\b", header[index]):
+        is_place = regex.search(
+            r"(?i)^(?!.*(?:number of|count|total)).*(?:verse|chapter|\b(?:end|until)\b)", header[index]
+        )
+        if is_place and any(cells[index][:1].isdigit() for _, cells in body):
             raise StichosError(
                 f"the column '{header[index]}' seems to be part of the reference. Use one column 'ref' with ranges "
                 "such as Gen 1:1-2:4a, or else rename that one."

@@ -9,8 +9,10 @@ import regex
 import yaml
 from pydantic import ValidationError
 
+from stichos.corpus.books import CANON
 from stichos.corpus.downloads import is_built_in
 from stichos.corpus.files import as_saved, decode, read_bytes
+from stichos.corpus.references import parse_point
 from stichos.corpus.settings import Entry
 from stichos.corpus.tables import Row, column_key, find_column, is_comment, read_sheets
 from stichos.errors import StichosError, some_of
@@ -26,9 +28,10 @@ _COLUMNS = {
     "range": ("range", "verses", "passage", "lines"),
     "format": ("format",),
 }
-_PLACE_HEADING = regex.compile(r"(?:chapter|chap|verse|line|section|range|passage|ref|reference|from|to|start|end)s?")
-_DATE_HEADING = regex.compile(r"date|year|centur|fl|life|period|born|^id$")
-_LIKE_A_RANGE = regex.compile(r"(?:[\p{L}\d]+\.? ){0,3}\d[\d:.]*[a-d]? ?[\p{Pd}:] ?\d[\d:.,; \p{Pd}a-d]*")
+_PLACE_HEADING = regex.compile(r"chap|vers|line|section|range|passage|^(?:ref|reference|from|to|start|end)s?$")
+_OTHER_HEADING = regex.compile(r"date|year|centur|floruit|life|period|born|^id$|count|number|total|version")
+_NUMBERS = regex.compile(r"\d[\d\s:.,;\p{Pd}a-d]*")
+_YEARS = regex.compile(r"\d{3,4}(?: ?\p{Pd} ?\d{2,4})?")
 _QUOTE_IT = "Put quotation marks around a range or title with a comma in it."
 
 Records = list[tuple[str, dict[str, Any]]]  # each with its place in the file
@@ -96,11 +99,9 @@ def _yaml_records(path: Path, encodings: tuple[str, ...]) -> Records:
 def _table_records(path: Path, encodings: tuple[str, ...], needed: list[str]) -> Records:
     tables = {}
     for sheet in read_sheets(path, encodings):
-        # A row is put aside with a #, unless the file's name begins with one.
-        rows = [row for row in sheet.rows if not is_comment(row[1]) or os.path.exists(_file(path, row[1][0]))]  # noqa: PTH110
-        headers = (place for place, (_, cells) in enumerate(rows) if set(needed) <= _columns(cells).keys())
+        headers = (place for place, (_, cells) in enumerate(sheet.rows) if set(needed) <= _columns(cells).keys())
         if (first := next(headers, None)) is not None:
-            tables[sheet.name] = rows[first:]
+            tables[sheet.name] = sheet.rows[first:]
     if len(tables) > 1:
         raise StichosError(
             f"it has lists on several sheets ({some_of(list(tables))}). Make them one, or hide the rest."
@@ -109,7 +110,8 @@ def _table_records(path: Path, encodings: tuple[str, ...], needed: list[str]) ->
         names = "column" + "s" * (len(needed) > 1) + " " + " and ".join(map(repr, needed))
         raise StichosError(f"it has no header row with the {names}. Add one.")
     (_, header), *rest = tables.popitem()[1]
-    body, columns = [(number, cells) for number, cells in rest if cells != header], _columns(header)
+    columns = _columns(header)
+    body = [(number, cells) for number, cells in rest if cells != header and not _is_put_aside(path, cells, columns)]
     _refuse_unread_ranges(header, body, columns)
     return [(f"row {number}", {key: cells[index] for key, index in columns.items()}) for number, cells in body]
 
@@ -118,22 +120,42 @@ def _columns(header: list[str]) -> dict[str, int]:
     return {key: index for key, names in _COLUMNS.items() if (index := find_column(header, *names)) is not None}
 
 
+def _is_put_aside(listing: Path, cells: list[str], columns: dict[str, int]) -> bool:
+    """With a #, unless the file's name or its title begins with one."""
+    if columns.get("title") == 0 and regex.match(r"#\S", cells[0]):
+        return False
+    return is_comment(cells) and not os.path.exists(_file(listing, cells[0]))  # noqa: PTH110
+
+
 def _refuse_unread_ranges(header: list[str], body: list[Row], columns: dict[str, int]) -> None:
     """Another part of a file would be read than the one that is meant."""
     for index, heading in enumerate(header):
-        filled = [(number, cells) for number, cells in body if cells[index]]
-        ranges = [(number, cells) for number, cells in filled if _LIKE_A_RANGE.fullmatch(cells[index][:200])]
-        if index - 1 == columns.get("range"):
-            cut = [number for number, cells in ranges if cells[index - 1] and cells[index][0].isdigit()]
-            if cut and not _DATE_HEADING.search(column_key(heading)):
-                raise StichosError(f"in row {cut[0]}, a comma cuts the range in two. {_QUOTE_IT}")
-        if index in columns.values() or not filled:
+        key, filled = column_key(heading), {number: cells for number, cells in body if cells[index]}
+        if not filled or _OTHER_HEADING.search(key):
+            continue
+        numbers = [number for number, cells in filled.items() if _NUMBERS.fullmatch(cells[index])]
+        not_years = [number for number in numbers if not _YEARS.fullmatch(filled[number][index])]
+        if index - 1 == columns.get("range") and (cut := [row for row in not_years if filled[row][index - 1]]):
+            raise StichosError(f"in row {cut[0]}, a comma seems to cut the range in two. {_QUOTE_IT}")
+        if (
+            index == columns.get("range")
+            and key in ("verses", "lines")
+            and all(c[index].isdecimal() for c in filled.values())
+        ):
+            raise StichosError(f"the column '{heading}' may be a count or a range. Rename it 'count' or 'range'.")
+        if index in columns.values():
             continue
         if not any(header[index:]) and index - 1 in columns.values():
-            raise StichosError(f"row {filled[0][0]} has more cells than the header, as after a comma. {_QUOTE_IT}")
-        key = column_key(heading)
-        if _PLACE_HEADING.fullmatch(key) or (2 * len(ranges) > len(filled) and not _DATE_HEADING.search(key)):
+            raise StichosError(f"row {min(filled)} has more cells than the header, as after a comma. {_QUOTE_IT}")
+        spans = any(regex.search(r"[\p{Pd}:]", filled[row][index]) for row in not_years)
+        if spans or (numbers and _PLACE_HEADING.search(key)) or any(_is_passage(c[index]) for c in filled.values()):
             raise StichosError(
                 f"the column '{heading}' seems to give a part of each file. If so, make it the one column 'range', "
                 "with cells such as Isa 1-39. If not, remove it."
             )
+
+
+def _is_passage(cell: str) -> bool:
+    """Such as Isa 40, or Gen 1:1-Gen 2:3."""
+    points = [parse_point(part) for part in regex.split(r"[\p{Pd};,]", cell[:200])]
+    return all(point and point.numbers for point in points) and points[0] is not None and points[0].book in CANON

@@ -132,7 +132,7 @@ def documents_from_texts(texts: Sequence[tuple[str, str]], language: Language, l
         try:
             if not isinstance(text, str) or len(text) > MAX_FILE_BYTES:
                 raise StichosError(f"it must be a string of at most {MAX_FILE_BYTES:,} characters.")
-            documents.append(Document.from_reading(title, read_string(text), language))
+            documents.append(Document.from_reading(title, read_string(text, language), language))
             require_script(documents[-1], language)
             require_layers(documents[-1], [layer])
         except StichosError as error:

@@ -37,7 +37,9 @@ def read_problems(folder: Path, encodings: tuple[str, ...]) -> list[Problem]:
     for path in visible_files(folder):
         files.setdefault(path.parent, []).append(path)
         if path.name.lower() == "truth.txt":
-            for name, answer in regex.findall(r"(?im)^\s*([^\s,;]+)[\s,;]+([YN])[\s,;]*$", text(path)):
+            for name, answer in regex.findall(
+                r"(?im)^\s*([^\s,;]+)[\s,;]+([YN])[\s,;]*$", "\n".join(text(path).splitlines())
+            ):
                 truth[path.parent, name.casefold()] = answer.upper() == "Y"
     problems = []
     for home, paths in files.items():

@@ -86,7 +86,7 @@ class ReferenceIndex:
     def _span(self, text: str, previous: Point | None, continues: bool) -> tuple[Span, Point | None]:
         if self.citations:
             above = ".".join(map(str, previous.numbers[:-1])) if continues and previous and text.isdecimal() else ""
-            if units := self.citations.units(f"{above}.{text}"):
+            if units := self.citations.units(f"{above}.{text}" if above else text):
                 return Span(units), parse_point(self.refs[units[-1]])
         ends = _DASH.split(text)
         first = self._complete(ends[0], previous, continues)

@@ -26,6 +26,7 @@ class Language(Settings):
     letters: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
     final_letters: dict[str, str] = {}  # noqa: RUF012
     spellings: Rules = ()  # for a word once it is normalised
+    compounds: str | None = None  # a pattern for two words that a hyphen parts even at a line's end
     proclitics: tuple[str, ...] = ()  # these join the next word
     variants: Rules = ()  # what editors also differ in, but is not safe to level: a study only warns of it
 
@@ -34,7 +35,7 @@ class Language(Settings):
         unused = {"encodings", "variants"}
         return self.model_dump(exclude=unused) == other.model_dump(exclude=unused)
 
-    @field_validator("script", "ignore")
+    @field_validator("script", "ignore", "compounds")
     @classmethod
     def _compiles(cls, value: str | None, field: ValidationInfo) -> str | None:
         if value is not None:

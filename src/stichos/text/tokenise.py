@@ -8,12 +8,12 @@ from itertools import accumulate, chain, count, pairwise
 import numpy as np
 import regex
 
-from stichos.text.hyphens import HYPHENATED, LINE_END, SURE_HYPHENS, Hyphen, breaks_word
+from stichos.text.hyphens import HYPHENATED, INNER_HYPHEN, LINE_END, SURE_HYPHENS, Hyphen, breaks_word
 from stichos.text.language import Language
 from stichos.text.normalise import in_script, normalise, remove_ignored
 
 _NEXT_TEXT = "\x01"  # a control character, which no text needs
-_HYPHEN_AT_END = regex.compile(r"[-‐⸗](?=[^\S\n]*+\n)")
+_HYPHEN_AT_END = regex.compile(r"[-‐⸗](?=[^\S\n]*+(?:(?<=\s)\d++ *)?\n)")  # a line's number may follow
 
 
 @dataclass(frozen=True)
@@ -120,29 +120,27 @@ def _broken_words(
     wholes, known = normalise(joined, language).split("\n"), set(words.vocabulary)
     elsewhere = np.bincount(ids) > np.bincount(halves.ravel(), minlength=ids.max(initial=-1) + 1)
     touching = np.flatnonzero(~apart)
+    touching = touching[np.isin(ids[touching], halves[0], kind="table")]
     compounds = set(zip(ids[touching].tolist(), ids[touching + 1].tolist(), strict=True))
-    facts = zip(
-        places.tolist(),
-        wholes,
-        [(first, second) in compounds for first, second in halves.T.tolist()],
-        elsewhere[halves].all(0).tolist(),
-        np.isin(words.raw_words[places] + 1, words.raw_starts, kind="table").tolist(),
-        strict=False,
-    )
+    units = np.searchsorted(words.raw_starts, words.raw_words[[places, places + 1]], side="right")
     hyphens = []
-    for place, whole, is_compound, halves_are_words, ends_text in facts:
+    for place, (first, second), whole, ends_unit in zip(
+        places, halves.T.tolist(), wholes, units[0] < units[1], strict=False
+    ):
         before, after = spellings[spelt[place]], spellings[spelt[place + 1]]
+        pair = f"{words.vocabulary[first]}-{words.vocabulary[second]}"
+        is_compound = (first, second) in compounds or bool(INNER_HYPHEN.search(before))
         hyphens.append(
             Hyphen(
                 is_sure=before.endswith(SURE_HYPHENS),
-                ends_line=ends_text or before.endswith(LINE_END),
+                ends_line=ends_unit or before.endswith(LINE_END),
                 capital_follows=after[0].isupper() and not before.isupper(),
                 whole_is_word=whole in known,
-                halves_are_words=halves_are_words,
-                is_compound=is_compound,
+                halves_are_words=int(elsewhere[first]) + int(elsewhere[second]),
+                is_compound=is_compound or bool(language.compounds and regex.fullmatch(language.compounds, pair)),
             )
         )
-    return places[np.array(breaks_word(hyphens), bool)]
+    return places[np.array(breaks_word(hyphens, len(INNER_HYPHEN.findall(listed))), bool)]
 
 
 def _joined(words: Words, goes_on: np.ndarray, language: Language) -> Words:

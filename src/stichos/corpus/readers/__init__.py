@@ -39,7 +39,8 @@ _ARCHIVES = {"META-INF/container.xml": epub.read_epub, "content.xml": office.rea
 _TEXT_FORMATS: dict[str, tuple[Callable[[str], Reading], str]] = {
     "html": (
         html.read_html,
-        r"(?is)\A\s*+(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html|head|meta|body|div|p|h1)[\s>]",
+        r"(?is)\A\s*+(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html|head|meta|body)[\s>]"
+        r"|\A\s*+<(?:div|p|h1)[\s>].*?<(?:/\w|p[\s>]|br\b)",  # an editor's <p>ater is never closed
     ),
     "xml": (_read_xml, r"\A\s*+<(?:\?xml|!--|!DOCTYPE|TEI|teiCorpus|osis|usx)"),
     "openiti": (openiti.read_openiti, r"\A\s*+#++OpenITI#"),
@@ -53,7 +54,14 @@ _TEXT_FORMATS: dict[str, tuple[Callable[[str], Reading], str]] = {
     "text": (html.read_text_with_tags, ""),
     "beta-code": (html.read_text_with_tags, ""),
 }
-_BY_SUFFIX: dict[str, Format] = {".htm": "html", ".html": "html", ".xhtml": "html", ".xml": "xml", ".conllu": "conllu"}
+_BY_SUFFIX: dict[str, Format] = {
+    ".json": "sefaria",
+    ".htm": "html",
+    ".html": "html",
+    ".xhtml": "html",
+    ".xml": "xml",
+    ".conllu": "conllu",
+}
 _OPENING = 100_000  # STEPBible's preambles are long
 
 
@@ -64,17 +72,17 @@ def read_file(path: Path, content: bytes, language: Language, form: Format | Non
     if path.is_dir():
         return text_fabric.read_text_fabric(path).finish()
     if b"%PDF-" in content[:64]:
-        return _finished(pdf.read_pdf(content))
+        return _finished(pdf.read_pdf(content), language)
     if not is_zip(content):
-        return read_string(decode(content, language.encodings), form or _BY_SUFFIX.get(path.suffix.lower()))
+        return read_string(decode(content, language.encodings), language, form or _BY_SUFFIX.get(path.suffix.lower()))
     parts = zipfile.ZipFile(io.BytesIO(content)).namelist()
     for part, reader in _ARCHIVES.items():
         if part in parts:
-            return _finished(reader(content), form)
+            return _finished(reader(content), language, form)
     raise StichosError("it is an archive, but not a Word, OpenDocument or EPUB file. Unpack it.")
 
 
-def read_string(text: str, form: str | None = None) -> Reading:
+def read_string(text: str, language: Language, form: str | None = None) -> Reading:
     text = text.removeprefix("\ufeff")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -83,14 +91,14 @@ def read_string(text: str, form: str | None = None) -> Reading:
         form = next(name for name, (_, pattern) in _TEXT_FORMATS.items() if regex.search(pattern, opening))
     if form not in _TEXT_FORMATS:
         raise StichosError(f"it is not in the format '{form}'. Correct or remove its format setting.")
-    return _finished(_TEXT_FORMATS[form][0](text), form)
+    return _finished(_TEXT_FORMATS[form][0](text), language, form)
 
 
-def _finished(reading: Reading, form: str | None = None) -> Reading:
+def _finished(reading: Reading, language: Language, form: str | None = None) -> Reading:
     """With the conventions undone that an edition may follow in any format."""
     texts = reading.finish().texts
     sample = " ".join(text[:500] for text in texts[:: max(1, len(texts) // 50)])
-    if form == "beta-code" or is_beta_code(sample):
+    if form == "beta-code" or (language.script in ("Greek", None) and is_beta_code(sample)):
         reading.texts = list(map(to_greek, texts))
     elif regex.search("[א-ת]", sample) and not reading.tags:
         drop_qere(reading)

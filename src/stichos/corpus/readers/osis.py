@@ -17,6 +17,7 @@ _EDITORS_DIVISIONS = {
     "summary",
     "glossary",
 }
+_PARTING = {"l", "lg", "lb", "p", "title", "item", "cell", "div"}
 
 
 class Osis(Walker):
@@ -34,7 +35,7 @@ class Osis(Walker):
     def why_left_out(self, name: str, element: Element) -> str | None:
         if name == "seg" and element.get("type") in ("x-pe", "x-samekh", "x-reversednun"):
             return "paragraph signs"
-        if element.get("canonical") == "true":
+        if element.get("canonical", "true" if element.get("type") == "psalm" else "") == "true":
             return None
         if name == "div" and element.get("type") in _EDITORS_DIVISIONS and element.find(".//{*}verse") is None:
             return "introductions and colophons"
@@ -57,13 +58,12 @@ class Osis(Walker):
             self.text, self.title = [*self.title, " "], []
         elif name == "chapter" and self.has_verses:
             self._end_verse()
-        elif name in ("l", "lb", "p", "w", "title"):
+        elif name in _PARTING or name == "w":
             self.text.append(" ")
 
     def leave(self, name: str, element: Element) -> None:
-        if name == "title":
-            self.write(" ", element)
-            self.titles -= 1
+        self.write(" " * (name in _PARTING), element)
+        self.titles -= name == "title"
         # An empty <verse/> opens one that lasts until its eID, or else until the next.
         if name == "verse" and (element.get("eID") or element.text or len(element)):
             self._end_verse()

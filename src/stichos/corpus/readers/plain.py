@@ -8,7 +8,7 @@ from itertools import compress, count, repeat
 import regex
 
 from stichos.corpus.books import CANON, book_name
-from stichos.corpus.readers.furniture import furniture
+from stichos.corpus.readers.furniture import remove_furniture
 from stichos.corpus.reading import Omission, Reading
 
 _REFERENCED = regex.compile(
@@ -30,9 +30,7 @@ def read_lines(lines: list[str], omitted: Sequence[Omission] = ()) -> Reading:
     """
     lines = list(map(str.strip, lines, repeat(_SPACES)))
     left_out = Reading(omitted=list(omitted))
-    for place, why in furniture(lines).items():
-        left_out.drop(why, lines[place], place)
-        lines[place] = ""
+    remove_furniture(lines, left_out)
     filled = list(map(str.strip, lines))
     numbers, kept = list(compress(count(1), filled)), list(filter(None, filled))
     reading, starts = _read_referenced(kept, numbers) or (Reading(list(map(str, numbers)), kept), numbers)
@@ -48,8 +46,12 @@ def _read_referenced(lines: list[str], numbers: list[int]) -> tuple[Reading, lis
     """With the number of each unit's first line."""
     sample = lines[:: max(1, len(lines) // 200)]
     heads = [head for head in map(_head, sample) if head]
-    if 2 * len(heads) <= len(sample):
-        return None
+    # Verses that run over several lines are known only by a chapter and a verse.
+    is_wrapped = 2 * len(heads) <= len(sample)
+    if is_wrapped:
+        heads = list(filter(_is_chapter_and_verse, heads))
+        if len(heads) < max(3, len(sample) / 6):
+            return None
     # Prose may begin 'about 12 men', which is a reference only where the references all look like that.
     bare_numbers = 2 * sum(head["numbers"].isdigit() for head in heads) > len(heads)
     books = {head["book"] for head in heads} if 2 * sum(bool(head["book"]) for head in heads) > len(heads) else set()
@@ -57,6 +59,8 @@ def _read_referenced(lines: list[str], numbers: list[int]) -> tuple[Reading, lis
         return None
     reading, starts = Reading(), list[int]()
     for place, (line, head) in enumerate(zip(lines, map(_head, lines), strict=True)):
+        if head and is_wrapped and not _is_chapter_and_verse(head):
+            head = None
         if head and (not head["numbers"].isdigit() or (bare_numbers and bool(head["book"]) == bool(books))):
             ref = _reference(head["book"], head["numbers"])
             if not reading.refs:
@@ -74,10 +78,18 @@ def _read_opening(reading: Reading, lines: list[str], first_ref: str) -> None:
     """What stands above the first reference is a title, or else a first section, which often goes unnumbered."""
     stem, number = regex.fullmatch(r"(.*?)(\d+)[a-d]?", first_ref).groups()
     for place, line in enumerate(lines):
-        if reading.refs or len(line.split()) > _LONGEST_TITLE_LINE or (int(number) == 2 and place == len(lines) - 1):
+        is_title = len(line.split()) <= _LONGEST_TITLE_LINE
+        if int(number) == 2:  # the first section is here
+            heads_it = line.isupper() or line.istitle() or (not place and len(line.split()) < 6 and line[-1].isalnum())
+            is_title &= heads_it and place < len(lines) - 1
+        if reading.refs or not is_title:
             reading.add(f"{stem}{max(0, int(number) - 1)}", line)
         else:
             reading.drop("lines above the first reference", line)
+
+
+def _is_chapter_and_verse(head: regex.Match) -> bool:
+    return ":" in head["numbers"] and (not head["book"] or book_name(head["book"]) in CANON)
 
 
 def _head(line: str) -> regex.Match | None:

@@ -11,10 +11,11 @@ from stichos.corpus.readers.tree import RUNS_ON, Element, Walker, all_text, attr
 from stichos.corpus.reading import Reading
 
 _EDITORS_DIVISIONS = reasons(
-    the_apparatus="apparatus commentary bibliography notes index contents",
+    the_apparatus="apparatus bibliography notes index contents",
     summaries="argument argumentum hypothesis periocha summary",
     front_and_back_matter="castlist dramatis_personae personae",
 )
+_BESIDE_AN_EDITION = {"translation": "a translation", "commentary": "the apparatus"}  # alone, each is the text
 _BETTER = {"sic": "corr", "orig": "reg", "abbr": "expan"}
 _ALTERNATIVES = {"choice", "app", "rdgGrp", "subst"}  # space between their children is only layout
 _PARTING = {"l", "s", "w", "cb", "pb", "space", "milestone", "caesura", "cit", "q", "quote", "said"}  # each ends a word
@@ -36,13 +37,16 @@ class Tei(Walker):
     def read(self, root: Element) -> Reading:
         self.citations = Citations(root)
         self.in_beta_code = [False]
-        self.has_edition = any("edition" in kinds_of(div) for div in root.iter("{*}div"))
+        units = (one for text in root.iter("{*}body") for one in text.iter("{*}p", "{*}l", "{*}ab"))
+        self.has_edition = any(
+            not any(outer.get("type") in _BESIDE_AN_EDITION for outer in unit.iterancestors()) for unit in units
+        ) or any(one.get("type") == "edition" for one in root.iter("{*}*"))
         return super().read(root)
 
     def why_left_out(self, name: str, element: Element) -> str | None:
         if name in DIVISIONS:
-            if self.has_edition and "translation" in kinds_of(element):
-                return "a translation"
+            if self.has_edition and element.get("type") in _BESIDE_AN_EDITION:
+                return _BESIDE_AN_EDITION[element.get("type")]
             kinds = [*kinds_of(element), element.get("n", "").lower()]
             return next((_EDITORS_DIVISIONS[kind] for kind in kinds if kind in _EDITORS_DIVISIONS), None)
         return "the apparatus" if _is_other_reading(name, element) else super().why_left_out(name, element)
@@ -60,6 +64,12 @@ class Tei(Walker):
             self.text.append("" if _is_of_letters(element) else " ")
         elif name == "g" and "EOL" in element.get("ref", ""):  # EEBO's hyphen at the end of a line
             self.text.append(RUNS_ON)
+        elif (
+            name == "g"
+            and (element.get("type") or element.get("ref", "").startswith("#"))
+            and len(element.text or "") != 1
+        ):
+            self.text.append(" ")  # EpiDoc's interpuncts and leaves, which may be named inside the element
         else:
             super().walk(element)
 
@@ -100,23 +110,31 @@ def _is_other_reading(name: str, element: Element) -> bool:
     if local_name(parent) == "choice":
         options = islice(parent.iterchildren("{*}*"), 5)
         return element is not min(options, key=lambda option: local_name(option) not in _BETTER.values())
-    if name not in _BETTER or (element.tail or "").strip():
-        return False
-    following = element.getnext()
-    if name == "abbr" and local_name(following) in ("ex", "expan"):
-        # EpiDoc's <ex> has only the letters supplied, but Perseus's may have the whole word.
-        short, long = (regex.sub(r"\P{L}", "", all_text(one)).casefold() for one in (element, following))
-        return (
-            bool(short)
-            and len(long) > len(short)
-            and long.startswith(short[: 3 if local_name(following) == "ex" else 1])
-        )
-    return local_name(following) == _BETTER[name]
+    if name == "abbr":
+        return _is_spelt_out(element)
+    return name in _BETTER and not (element.tail or "").strip() and local_name(element.getnext()) == _BETTER[name]
+
+
+def _is_spelt_out(abbreviation: Element) -> bool:
+    """Whether the whole word stands beside it."""
+    before, after, tail = abbreviation.getprevious(), abbreviation.getnext(), abbreviation.tail or ""
+    if (local_name(before) == "expan" and not before.tail) or (local_name(after) == "expan" and not tail):
+        return True
+    short = regex.sub(r"\P{L}", "", all_text(abbreviation)).casefold()
+    if local_name(abbreviation.getparent()) == "expan":
+        # EpiDoc has only the letters supplied after it, and never a stop. Perseus may have the whole word.
+        rest = (tail + ("" if after is None else all_text(after))).strip().casefold()
+        shared = 1 if all_text(abbreviation).endswith(".") else 3
+        return bool(short) and len(rest) > len(short) and rest.startswith(short[:shared])
+    is_whole_word = local_name(after) == "expan" and tail.isspace() and after.find("{*}abbr") is None
+    return is_whole_word and all_text(after).casefold()[:1] == short[:1]
 
 
 def _is_of_letters(gap: Element) -> bool:
-    """Such a gap parts no word."""
-    extent = f"{gap.get('extent', '')} {gap.get('unit', '')}".strip()
+    """A gap of up to three letters parts no word."""
+    extent = " ".join(gap.get(key, "") for key in ("quantity", "extent", "unit")).strip()
+    if regex.search(r"[4-9]|\d\d|unknown", extent):
+        return False
     return bool(regex.search("letter|char", extent)) or (not extent and gap.get("reason") == "illegible")
 
 

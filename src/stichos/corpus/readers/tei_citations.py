@@ -12,6 +12,7 @@ DIVISIONS = {"div", *(f"div{level}" for level in range(8))}
 _METRICAL = regex.compile(
     r"(?:anti)?strophe|epode|mesode|proode|ephymn.*|refrain|choral|episode|anap.*|lyric|kommos|card"
 )
+_LABEL = regex.compile(r"\w[\w.-]{0,11}|(?=.*\d)[\w. -]{1,12}")  # not a title or a URN
 _MILESTONES = ["book", "poem", "letter", "chapter", "section", "verse"]  # from the largest
 
 
@@ -26,7 +27,7 @@ class Citations:
         self.counts: dict[str, int] = {}  # the last line or paragraph under each reference
         self.given: set[str] = set()  # the references that the edition itself has given so far
         self.paragraphs = 0  # that are open
-        self.stanzas_count = False  # as levels
+        self.stanzas_are_levels = False
         marks = [one for one in root.iter("{*}l", "{*}milestone") if local_name(one) == "l" or _is_card(one)]
         self.places = {mark: place for place, mark in enumerate(marks)}
         self.numbered = [(place, mark) for place, mark in enumerate(marks) if _line_number(mark) is not None]
@@ -35,12 +36,14 @@ class Citations:
             for _, mark in self.numbered
             if mark.get("n") == "1" and not _is_card(mark) and not mark.get("part")
         )
-        self.stanzas_count = max(firsts.values(), default=0) > 1  # each stanza begins again at line 1
+        self.stanzas_are_levels = max(firsts.values(), default=0) > 1  # each stanza begins again at line 1
         self.with_milestones = {self._division_of(one) for one in root.iter("{*}milestone") if self._rank(one) >= 0}
 
     def enter(self, name: str, element: Element) -> str | None:
         """The reference of the unit that begins here, if one does."""
-        number = element.get("n", "")
+        number = element.get("n", "").rstrip(".")
+        if self.levels:
+            number = number.removeprefix(f"{'.'.join(label for _, label in self.levels)}.")  # chapter 1.2 of book 1
         if self._is_level(element):
             self.levels.append((element, number))
             self.milestones = {}
@@ -99,9 +102,9 @@ class Citations:
 
     def _is_level(self, element: Element) -> bool:
         name = local_name(element)
-        if (name != "lg" and name not in DIVISIONS) or not regex.fullmatch(r"\w{1,12}", element.get("n", "")):
+        if (name != "lg" and name not in DIVISIONS) or not _LABEL.fullmatch(element.get("n", "")):
             return False
-        return self.stanzas_count or (name != "lg" and not any(map(_METRICAL.fullmatch, kinds_of(element))))
+        return self.stanzas_are_levels or (name != "lg" and not any(map(_METRICAL.fullmatch, kinds_of(element))))
 
     def _division_of(self, element: Element) -> Element | None:
         return next(filter(self._is_level, element.iterancestors()), None)
@@ -109,7 +112,7 @@ class Citations:
     def _rank(self, milestone: Element) -> int:
         """Negative for one that is no level, or only repeats a division."""
         unit = milestone.get("unit", "").lower()
-        if unit not in _MILESTONES or not regex.fullmatch(r"\w{1,12}", milestone.get("n", "")):
+        if unit not in _MILESTONES or not _LABEL.fullmatch(milestone.get("n", "")):
             return -1
         return -1 if any(unit in kinds_of(outer) for outer in milestone.iterancestors()) else _MILESTONES.index(unit)
 

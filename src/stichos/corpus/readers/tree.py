@@ -100,6 +100,13 @@ class Walker:
         refs = self.reading.refs
         self.reading.drop(why, text, len(refs) - (refs[-1:] == [self.ref]))
 
+    def is_part_of_word(self, raised: str, after: str = "") -> bool:
+        """As in Mʳ, wᶜʰ and the Hebrew Bible's suspended letters. Any other raised letter is the mark of a note."""
+        before = regex.search(r"(?r)[\p{L}\p{M}]*$", "".join(self.text[-10:]))[0]
+        if not before or not regex.fullmatch(r"[\p{L}\p{M}]+", raised) or regex.fullmatch("[ivx]{2,}", raised):
+            return False
+        return len(before) == 1 or len(raised) > 1 or after[:1].isalpha() or "א" <= raised <= "ת"
+
     def take_text(self) -> str:
         """All that has been written, on one line unless a hyphen ends one."""
         text, self.text = _JOINT.sub("", "".join(self.text)), []

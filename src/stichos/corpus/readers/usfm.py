@@ -21,7 +21,7 @@ class Usx(Walker):
     def __init__(self) -> None:
         super().__init__()
         self.book = self.chapter = ""
-        self.in_verse = False
+        self.in_verse = self.in_heading = False
 
     def why_left_out(self, name: str, element: Element) -> str | None:
         style = element.get("style", "")
@@ -43,11 +43,19 @@ class Usx(Walker):
                 self.end_unit()
             first = regex.split(r"\W", element.get("number"))[0]  # of 1-2
             self.ref, self.in_verse = ".".join(filter(None, [self.book, self.chapter, first])), True
+        if name in ("para", "verse"):  # with no \p after a heading, the next verse is inside it
+            self.in_heading = name == "para" and not _SCRIPTURE.fullmatch(element.get("style", ""))
+        if name == "para" and element.get("style") == "d" and self.in_verse:
+            self.end_unit()
+            self.in_verse = False
         if name in ("para", "verse", "cell", "optbreak"):
             self.text.append(" ")
 
+    def leave(self, name: str, element: Element) -> None:
+        self.in_heading &= name != "para"
+
     def write(self, text: str, parent: Element) -> None:
-        if parent.tag == "book" or not (self.in_verse or self.chapter):
+        if parent.tag == "book" or self.in_heading or not (self.in_verse or self.chapter):
             self.drop("headings and introductions", text)
         else:
             self.text.append(text)
