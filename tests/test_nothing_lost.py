@@ -161,5 +161,5 @@ def test_what_would_fail_late_fails_at_the_start(stored, monkeypatch, settings, 
 
 
 def test_a_window_that_would_not_fit_in_memory_is_refused():
-    with pytest.raises(StichosError, match=r"past the limit.*grid\.window to 166"):
-        run_partition(["a b " * 600] * 500, grid__window=200)
+    with pytest.raises(StichosError, match=r"past the limit.*grid\.window to 178"):
+        run_partition(["a b " * 700] * 500, grid__window=200)

@@ -16,7 +16,7 @@ from stichos.partition.windows import CompactNgrams, count_ngrams
 from stichos.settings import LayerName
 
 LAYERS: tuple[str, ...] = get_args(LayerName)
-MAX_WINDOWED_TOKENS = 200_000_000  # about 4.5 GB in each worker
+MAX_WINDOWED_TOKENS = 250_000_000  # about 4.5 GB in each worker
 _LARGEST_SUBSAMPLE = 0.8  # of a short text, so that its subsamples still differ
 _WORTH_PROCESSES = 15_000  # cells x verses; below this, starting workers costs more than they save
 

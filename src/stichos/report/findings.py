@@ -30,7 +30,7 @@ def verdict_findings(verifier: Verifier | None, attribution: Attribution, summar
     rates = measured_rates()[setup]
     findings = [
         f"On {rates['cases']} Greek, Latin and Arabic cases with known answers, judged with {setup}, "
-        f"{rates['decided'] / rates['cases']:.0%} got a verdict and {rates['wrong'] / rates['decided']:.1%} of those "
+        f"{rates['decided'] / rates['cases']:.1%} got a verdict and {rates['wrong'] / rates['decided']:.1%} of those "
         "verdicts were wrong. Most errors are close imitations, or an author writing in another genre."
     ]
     if summary.get("controls"):
