@@ -27,7 +27,8 @@ def test_osis(mirror, name, verses):
     assert len(document.refs) == verses
     assert document.words == source.count("<w ")
     assert len(document.layers["morph"]) == sum(tag.count("/") + 1 for tag in re.findall(r'morph="(.*?)"', source))
-    assert not any(re.search(r"\d", gloss) for gloss in document.layers["lemma"].glosses.values())
+    lemmas = document.layers["lemma"]
+    assert not any(re.search(r"\d", lemmas.glosses[lemma]) for lemma in lemmas.vocabulary)
 
 
 def test_a_range_of_a_book(mirror):

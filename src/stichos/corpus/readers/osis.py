@@ -29,7 +29,8 @@ class Osis(Walker):
         self.has_verses = root.find(".//{*}verse") is not None
         self.titles = 0  # that are open
         self.title: list[str] = []  # a psalm's, until its first verse begins
-        super().read(root).glosses = self.tagger.glosses()
+        super().read(root)
+        self.reading.glosses = self.tagger.glosses()
         return self.reading
 
     def why_left_out(self, name: str, element: Element) -> str | None:
