@@ -85,7 +85,7 @@ def test_choosing_among_more_than_two_labels(tmp_path):
         ("ref,label\nGen 1,P\nGne 2,J\n", "row 3: 'Gne 2' is not in the text"),
         ("ref,label\nGen 2:3-1:1,P\n", "row 2.*does not run forwards"),
         ("ref,label\nGen 1,P\nGen 2,p\n", r"needs two classes.*8 verses"),
-        ("ref,label\nGen 1,P\nGen 2:1,J\nGen 2:2,E\n", "more than two labels.*corpus.contrast"),
+        ("ref,label\nGen 1,P\nGen 2:1,J\nGen 2:2,E\n", r"J \(1 verses\).*10 verses or more.*corpus.contrast"),
         ("ref,label\nGen 1:1-2, 4,P\nGen 2,J\n", "row 2 has more cells"),
         ("chapter,verse,end chapter,label\n1,1,2,P\n", "seems to be part of the reference"),
         ("book,chapter,verse,label\nExod,2,1,P\nGen,,2,J\n", "row 3 has a verse but no chapter"),

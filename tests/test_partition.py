@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,7 +15,7 @@ from stichos.cli.arguments import literal
 from stichos.corpus.document import Layer
 from stichos.corpus.load import load_document
 from stichos.parallel import Compute
-from stichos.partition import kmeans
+from stichos.partition import kmeans, many_means
 from stichos.partition.accuracy import accuracy, cyclic_test, held_out_accuracy, permutation_test
 from stichos.partition.grid import run_grid
 from stichos.partition.windows import CompactNgrams, count_ngrams
@@ -39,7 +41,7 @@ def plain_tfidf(layer, size, window):
 
 
 def inertia(points, clusters):
-    parts = [points[np.flatnonzero(clusters == side)] for side in (0, 1)]
+    parts = [points[np.flatnonzero(clusters == side)] for side in np.unique(clusters)]
     return sum(part.multiply(part).sum() - (np.asarray(part.sum(0)) ** 2).sum() / part.shape[0] for part in parts)
 
 
@@ -150,3 +152,76 @@ def test_a_text_without_labels_is_explored(woven):
     assert results.summary["p_cyclic"] is None
     assert accuracy(results.tables["assignments"].consensus.to_numpy(), np.array(labels)) > 0.9
     assert "nothing is tested" in results.html()
+
+
+@pytest.mark.parametrize("count", [3, 4])
+def test_several_classes_against_plain_loops(count):
+    random = np.random.default_rng(0)
+    clusters, classes = random.integers(count, size=(2, 30)), random.integers(-1, count, 30)
+
+    def best(labels):
+        orders = np.array(list(permutations(range(count))))
+        return max(
+            np.mean([(order[cell][labels == c] == c).mean() for c in range(count)])
+            for cell in clusters
+            for order in orders
+        )
+
+    test = cyclic_test(clusters, classes, count)
+    assert [test.observed, *test.null] == pytest.approx([best(np.roll(classes, shift)) for shift in range(30)])
+    shuffled = np.where(classes < 0, -1, 0)
+    shuffled[classes >= 0] = np.random.default_rng(1).permuted(classes[classes >= 0][None], axis=1)[0]
+    assert permutation_test(clusters, classes, 1, np.random.default_rng(1), count).null == pytest.approx(
+        [best(shuffled)]
+    )
+
+
+@pytest.mark.parametrize("longest_gram", [2000, 400], ids=["gram", "long text"])
+def test_three_clusters_are_as_tight_as_scikit_learns(longest_gram, monkeypatch):
+    monkeypatch.setattr(many_means, "LONGEST_GRAM", longest_gram)
+    layer = load_document("sblgnt:62-Mk-morphgnt.txt", built_in_language("greek")).layers["lemma"]
+    plain, points = plain_tfidf(layer, 1, 4), CompactNgrams(count_ngrams(layer, 1)).tfidf(4)
+    whole = many_means.cluster_points(points, np.arange(30)[None], 3, 50, np.random.default_rng(0))[0]
+    assert inertia(plain, whole) <= 1.003 * KMeans(3, n_init=50, random_state=0).fit(plain).inertia_
+
+
+def test_three_sources_are_found_and_named():
+    titles = ["Romans", "Revelation", "John"]
+    sources = {title: iter(book(title).split("\n")) for title in titles}
+    labels = [
+        titles[block]
+        for block, size in zip([0, 1, 2, 0, 2, 1, 0, 1, 2], [50, 90, 40, 70, 80, 30, 60, 55, 45], strict=True)
+        for _ in range(size)
+    ]
+    verses = [next(sources[label]) for label in labels]
+    results = stichos.run_partition(verses, labels, language="greek", grid__ngram=[1], grid__window=[2, 4, 6])
+    assert results.summary["p_cyclic"] < 0.05 and results.summary["accuracy_consensus"] > 0.8
+    assert results.summary["classes"] == results.summary["clusters"] == titles
+    assert results.tables["features"].set_index("feature").at["γαρ", "class"] == "Romans"
+    assert "chance is 33%" in results.html()
+
+
+def test_clusters_that_are_not_the_labels_do_not_take_their_names(woven):
+    """The labels are two halves, and the clusters two books. Only the first half has the word that is added."""
+    verses = [f"{verse} ξενον" if number < 140 and number % 5 == 0 else verse for number, verse in enumerate(woven[0])]
+    results = stichos.run_partition(
+        verses, ["First"] * 140 + ["Second"] * 160, language="greek", grid__ngram=[1], grid__window=[2]
+    )
+    assert set(results.tables["features"]["class"]) == {"cluster 0", "cluster 1"}
+    assert results.tables["marks"].query("label == 'First'").iloc[0][["feature", "count"]].tolist() == ["ξενον", 28]
+    assert results.tables["disagreements"].empty
+    assert results.summary["p_attainable"] < 0.01 < 0.04 < results.summary["p_nearly_right"]
+    assert "little power" in results.context["findings"][0]
+
+
+def test_unlabelled_verses_can_be_left_out(woven):
+    verses, labels = woven
+    verses, labels = [*verses, *["αμην λεγω υμιν"] * 200], [*labels, *[None] * 200]
+    kept, left_out = (
+        stichos.run_partition(
+            verses, labels, language="greek", grid__ngram=[1], grid__window=[3], corpus__labelled_only=only
+        )
+        for only in (False, True)
+    )
+    assert kept.summary["accuracy_best_whole"] < 0.6 < 0.9 < left_out.summary["accuracy_best_whole"]
+    assert "corpus.labelled_only=true" in kept.html() and left_out.summary["verses"] == 300

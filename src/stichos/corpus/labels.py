@@ -18,6 +18,8 @@ from stichos.corpus.tables import Row, Sheet, column_key, find_column, is_commen
 from stichos.errors import StichosError, some_of
 
 UNLABELLED = -1
+MAX_LABELS = 7
+_FEWEST_VERSES = 10  # of one among three or more labels; a rarer one is likelier a slip
 _PLACES = {
     "ref": ("ref", "refs", "reference", "references", "passage", "passages", "range", "osisid", "location"),
     "book": ("book",),
@@ -35,8 +37,8 @@ _YES_AND_NO = {"1": "1", "true": "1", "yes": "1", "0": "0", "false": "0", "no": 
 
 @dataclass(frozen=True)
 class Labels:
-    names: tuple[str, str]
-    classes: np.ndarray  # of each verse: 0, 1 or UNLABELLED
+    names: tuple[str, ...]
+    classes: np.ndarray  # of each verse: a place among the names, or UNLABELLED
 
 
 @dataclass(frozen=True)
@@ -258,15 +260,16 @@ def labels_in_order(labels: list[str | None], settings: LabelledCorpus) -> Label
             f"a partition needs two classes, and its rows give the text only: {found}. Label the other verses too."
         )
     chosen = list(dict.fromkeys(by_name[_label_key(name)] for name in settings.contrast))
-    if len(chosen) > 2 or (not chosen and len(names) > 2):
-        raise StichosError(
-            f"it has more than two labels: {found}. Say which to contrast: corpus.contrast=[A,B], "
-            "or corpus.contrast=[A] for one against the rest."
-        )
     if len(chosen) == 1:
         classes = [UNLABELLED if key is None else int(key == chosen[0]) for key in keys]
         return Labels((f"non-{names[chosen[0]]}", names[chosen[0]]), np.array(classes))
-    pair = chosen[::-1] or sorted(names)
-    return Labels(
-        (names[pair[0]], names[pair[1]]), np.array([pair.index(key) if key in pair else UNLABELLED for key in keys])
-    )
+    order = chosen or list(dict.fromkeys(filter(None, keys)))
+    if len(order) == 2:
+        order = chosen[::-1] or sorted(names)
+    elif len(order) > MAX_LABELS or min(map(keys.count, order)) < _FEWEST_VERSES:
+        raise StichosError(
+            f"it has these labels: {found}. A test takes up to {MAX_LABELS}, with {_FEWEST_VERSES} verses or more "
+            "each. Correct any slip, or choose: corpus.contrast=[A,B], or corpus.contrast=[A] for one against the rest."
+        )
+    classes = [order.index(key) if key in order else UNLABELLED for key in keys]
+    return Labels(tuple(names[key] for key in order), np.array(classes))

@@ -58,6 +58,7 @@ class LabelledCorpus(Settings):
     labels: str | None = None
     column: str | None = None
     contrast: tuple[str, ...] = ()
+    labelled_only: bool = False
     class_names: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
     credits: dict[str, str] = {}  # noqa: RUF012
 

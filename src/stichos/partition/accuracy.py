@@ -1,11 +1,16 @@
-"""How well clusters match labels, and how often chance does as well."""
+"""How well clusters match labels, and how often chance does as well.
+
+Clusters and classes are numbered from 0, and there are as many of each. A negative class is no label.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 _BLOCKS, _BLOCK_FOLDS = 20, 5
-_AT_ONCE = 200
+_AT_ONCE = 100
+NEARLY_RIGHT = 0.95
 
 
 @dataclass(frozen=True)
@@ -18,49 +23,85 @@ class Test:
         return float((1 + (self.null >= self.observed - 1e-9).sum()) / (1 + len(self.null)))
 
 
-def contrast_weights(classes: np.ndarray) -> np.ndarray:
-    """Weights w such that w . clusters is cluster 1's share of class 1 less its share of class 0."""
+def members(numbers: np.ndarray, count: int) -> np.ndarray:
+    """(count, ..., verses): whether each verse has each number."""
+    return np.array([numbers == number for number in range(count)])
+
+
+def mean_weights(numbers: np.ndarray, count: int) -> np.ndarray:
+    """(count, ..., verses): the weights that take the mean over each class. NaN where one is absent."""
+    own = members(numbers, count)
     with np.errstate(invalid="ignore"):
-        return (classes == 1) / (classes == 1).sum(-1, keepdims=True) - (classes == 0) / (classes == 0).sum(
-            -1, keepdims=True
-        )
+        return own / own.sum(-1, keepdims=True)
 
 
-def accuracy(clusters: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """Balanced accuracy along the last axis, under the better matching. NaN where a class is absent."""
-    return (1 + np.abs((contrast_weights(classes) * clusters).sum(-1))) / 2
+def recalls(clusters: np.ndarray, classes: np.ndarray, count: int) -> np.ndarray:
+    """(classes, clusters, ...): the share of each class that each cluster has."""
+    return np.einsum("i...v,j...v->ij...", mean_weights(classes, count), members(clusters, count))
 
 
-def cyclic_test(clusters: np.ndarray, classes: np.ndarray) -> Test:
+def accuracy(clusters: np.ndarray, classes: np.ndarray, count: int = 2) -> np.ndarray:
+    """Balanced accuracy along the last axis, under the best matching. NaN where a class is absent."""
+    return _best_matching(recalls(clusters, classes, count))
+
+
+def matched(clusters: np.ndarray, classes: np.ndarray, count: int) -> np.ndarray:
+    """The clusters' numbers are arbitrary, so each is given that of the class that it is most like."""
+    shares = np.nan_to_num(recalls(clusters, classes, count))
+    return linear_sum_assignment(shares.T, maximize=True)[1][clusters.astype(int)]
+
+
+def cyclic_test(clusters: np.ndarray, classes: np.ndarray, count: int = 2) -> Test:
     """Every rotation of the labels, which keeps their blocks whole. All of them are one circular correlation."""
-    count = len(classes)
-    weights = np.fft.rfft(contrast_weights(classes)).conj()
-    best = np.zeros(count)
+    weights, best = np.fft.rfft(mean_weights(classes, count)).conj()[:, None], np.zeros(len(classes))
     for cell in clusters:
-        best = np.maximum(best, np.abs(np.fft.irfft(np.fft.rfft(cell) * weights, count)))
-    best = (1 + best) / 2
+        best = np.maximum(best, _best_matching(np.fft.irfft(weights * np.fft.rfft(members(cell, count)), len(cell))))
     return Test(best[1:], float(best[0]))
 
 
-def permutation_test(clusters: np.ndarray, classes: np.ndarray, permutations: int, random: np.random.Generator) -> Test:
+def attainable_p(test: Test, classes: np.ndarray, count: int) -> tuple[float, float]:
+    """The cyclic p of a cell that is the labels themselves, and of one that is moved so far as to be nearly right.
+
+    Long blocks must be moved far before that many verses are wrong, so many rotations do as well.
+    """
+    null = np.maximum(test.null, cyclic_test(classes[None], classes, count).null)
+    return Test(null, 1.0).p, Test(null, NEARLY_RIGHT).p
+
+
+def permutation_test(
+    clusters: np.ndarray, classes: np.ndarray, permutations: int, random: np.random.Generator, count: int = 2
+) -> Test:
     """Shuffles the labels verse by verse. That destroys their blocks, so almost any labelling in blocks passes."""
-    labelled = classes >= 0
-    weights, cells = contrast_weights(classes[labelled]), clusters[:, labelled].astype(float)
-    null = [
-        np.abs(random.permuted(np.tile(weights, (min(_AT_ONCE, permutations - done), 1)), axis=1) @ cells.T).max(1)
-        for done in range(0, permutations, _AT_ONCE)
-    ]
-    return Test((1 + np.concatenate(null)) / 2, float(accuracy(clusters, classes).max()))
+    labelled, null = classes >= 0, []
+    cells = members(clusters[:, labelled], count).astype(np.float32)  # (clusters, cells, verses)
+    sizes = np.bincount(classes[labelled])[:, None, None, None]
+    for done in range(0, permutations, _AT_ONCE):
+        shuffled = random.permuted(np.tile(classes[labelled], (min(_AT_ONCE, permutations - done), 1)), axis=1)
+        shared = np.tensordot(members(shuffled, count).astype(np.float32), cells, (2, 2)).swapaxes(1, 2)
+        null.append(_best_matching(shared / sizes).max(1))
+    return Test(np.concatenate(null), float(accuracy(clusters, classes, count).max()))
 
 
-def held_out_accuracy(clusters: np.ndarray, classes: np.ndarray) -> float:
+def held_out_accuracy(clusters: np.ndarray, classes: np.ndarray, count: int = 2) -> float:
     """The cell, and the matching of its clusters to the labels, are chosen on some blocks and scored on the others."""
     folds = np.arange(len(classes)) * _BLOCKS // len(classes) % _BLOCK_FOLDS
-    called = np.zeros(len(classes), bool)
+    called = np.zeros(len(classes), int)
     for fold in range(_BLOCK_FOLDS):
-        agreement = clusters @ contrast_weights(np.where(folds == fold, -1, classes))
-        if np.isnan(agreement).any():  # a whole class lies in this fold, so there is nothing to choose by
+        others = np.where(folds == fold, -1, classes)
+        merits = accuracy(clusters, others, count)
+        if np.isnan(merits).any():  # a whole class lies in this fold, so there is nothing to choose by
             return np.nan
-        best = np.abs(agreement).argmax()
-        called[folds == fold] = clusters[best, folds == fold] == (agreement[best] > 0)
-    return float(1 + contrast_weights(classes) @ called) / 2
+        called[folds == fold] = matched(clusters[merits.round(12).argmax()], others, count)[folds == fold]
+    return float(np.trace(recalls(called, classes, count)) / count)
+
+
+def _best_matching(shares: np.ndarray) -> np.ndarray:
+    """The highest mean of shares[class, its cluster], for thousands of tables at once: SciPy's takes only one."""
+    best = {frozenset[int](): np.zeros(shares.shape[2:])}  # by the clusters that the classes so far have taken
+    for of_class in shares:
+        before, best = best, {}
+        for taken, total in before.items():
+            for cluster in set(range(len(shares))) - taken:
+                key = taken | {cluster}
+                best[key] = np.maximum(best.get(key, 0), total + of_class[cluster])
+    return best.popitem()[1] / len(shares)

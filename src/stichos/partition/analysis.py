@@ -14,30 +14,34 @@ from stichos.errors import StichosError
 from stichos.partition.accuracy import (
     Test,
     accuracy,
-    contrast_weights,
+    attainable_p,
     cyclic_test,
     held_out_accuracy,
+    matched,
     permutation_test,
+    recalls,
 )
 from stichos.partition.consensus import find_consensus
 from stichos.partition.grid import LAYERS, Cell
-from stichos.partition.importance import feature_table
+from stichos.partition.importance import feature_table, mark_table
 from stichos.partition.settings import Grid
 from stichos.storage import Json
 
 MIN_VERSES, MAX_VERSES = 20, 500_000
 CONFIDENT = 0.8
+_AGREEING = 2 / 3
 
 
 @dataclass(frozen=True)
 class Partition:
     document: Document
     labels: Labels | None
-    names: tuple[str, str]
+    names: tuple[str, ...]  # of the clusters
     grid: pd.DataFrame
     best: Json
     assignments: pd.DataFrame
     features: pd.DataFrame
+    marks: pd.DataFrame | None
     disagreements: pd.DataFrame
     tests: dict[str, Test]
     metrics: dict[str, float]
@@ -58,24 +62,25 @@ def analyse(document: Document, labels: Labels | None, cells: Sequence[Cell], gr
     clusters = np.array([cell.clusters for cell in cells])
     if not clusters.any():
         raise StichosError("No setting of the grid finds any difference between the verses. Use smaller windows.")
-    consensus = find_consensus(clusters)
+    count = cells[0].count
+    consensus = find_consensus(clusters, count)
     classes = None if labels is None else labels.classes
     table = pd.DataFrame([cell.settings | cell.accuracies(classes) for cell in cells])
-    table["consensus_agreement"] = accuracy(clusters, consensus.clusters.astype(int))
+    table["consensus_agreement"] = accuracy(clusters, consensus.clusters.astype(int), count)
 
     # Without labels, the best cell is the one that is most like the consensus.
     target = consensus.clusters.astype(int) if classes is None else classes
     merit = next(
         table[key] for key in ("accuracy_mean", "accuracy_whole", "consensus_agreement") if table[key].notna().any()
     )
-    best = int(merit.idxmax())
+    best = int(merit.round(12).idxmax())
     table["near_best"] = merit >= merit[best] - np.nan_to_num(table.accuracy_sd[best])
-    own, agreed = (_turned(one, target) for one in (cells[best].clusters, consensus.clusters))
-    names = labels.names if labels else ("cluster 0", "cluster 1")
+    own, agreed = (matched(one, target, count) for one in (cells[best].clusters, consensus.clusters))
+    names = _cluster_names(own, labels, count)
     assignments = pd.DataFrame(
         {
             "ref": document.refs,
-            "label": "" if classes is None else np.array([*names, ""])[classes],
+            "label": "" if labels is None else np.array([*labels.names, ""])[labels.classes],
             "cluster": own.astype(int),
             "consensus": agreed.astype(int),
             "confidence": consensus.confidence,
@@ -84,37 +89,56 @@ def analyse(document: Document, labels: Labels | None, cells: Sequence[Cell], gr
     tests: dict[str, Test] = {}
     metrics: dict[str, float] = {"verses": len(document.refs), "cells": len(cells)}
     disputed = np.zeros(len(own), bool)
-    if classes is not None:
-        tests["cyclic"] = cyclic_test(clusters, classes)
-        tests["permutation"] = permutation_test(clusters, classes, grid.permutations, np.random.default_rng(seed))
+    if labels is not None:
+        classes = labels.classes
+        tests["cyclic"] = cyclic_test(clusters, classes, count)
+        tests["permutation"] = permutation_test(
+            clusters, classes, grid.permutations, np.random.default_rng(seed), count
+        )
         metrics |= {f"p_{name}": test.p for name, test in tests.items()}
         metrics |= {"accuracy": float(merit[best]), "accuracy_best_whole": tests["cyclic"].observed}
-        metrics["accuracy_heldout"] = held_out_accuracy(clusters, classes)
-        metrics["accuracy_consensus"] = float(accuracy(agreed, classes))
+        metrics["accuracy_heldout"] = held_out_accuracy(clusters, classes, count)
+        metrics["accuracy_consensus"] = float(accuracy(agreed, classes, count))
+        metrics["p_attainable"], metrics["p_nearly_right"] = attainable_p(tests["cyclic"], classes, count)
+        metrics["blocks"] = 1 + int(np.count_nonzero(np.diff(classes[classes != UNLABELLED])))
         metrics["unlabelled"] = int((classes == UNLABELLED).sum())
         disputed = (classes != UNLABELLED) & (own != classes) & (agreed == own) & (consensus.confidence >= CONFIDENT)
-    features = feature_table(document, cells[best], own, names)
-    passages = _passages(document, assignments, disputed, names)
+        disputed &= np.isin(names, labels.names)[own]  # a cluster that is no label's cannot go against one
     return Partition(
-        document, labels, names, table, table.to_dict("records")[best], assignments, features, passages, tests, metrics
+        document,
+        labels,
+        names,
+        table,
+        table.to_dict("records")[best],
+        assignments,
+        feature_table(document, cells[best], own, names),
+        mark_table(document, labels) if labels else None,
+        _passages(document, assignments, disputed, names),
+        tests,
+        metrics,
     )
 
 
-def _turned(clusters: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """Which cluster is 1 is arbitrary, so let it be the one that is more like class 1."""
-    return ~clusters if contrast_weights(classes) @ clusters < 0 else clusters
+def _cluster_names(clusters: np.ndarray, labels: Labels | None, count: int) -> tuple[str, ...]:
+    """A cluster is named after a label if it has two thirds of it, under half of any other, and few without one."""
+    names = [f"cluster {number}" for number in range(count)]
+    if labels is not None:
+        shares = recalls(clusters, labels.classes, count)
+        for number, name in enumerate(labels.names):
+            agrees = shares[number, number] >= _AGREEING and np.delete(shares[:, number], number).max() < 0.5
+            if agrees and (labels.classes[clusters == number] != UNLABELLED).mean() > 0.5:
+                names[number] = name
+    return tuple(names)
 
 
 def _passages(
-    document: Document, assignments: pd.DataFrame, disputed: np.ndarray, names: tuple[str, str]
+    document: Document, assignments: pd.DataFrame, disputed: np.ndarray, names: Sequence[str]
 ) -> pd.DataFrame:
-    rows, clusters = [], assignments.cluster.to_numpy()
-    for (is_disputed, cluster), run in groupby(range(len(disputed)), lambda verse: (disputed[verse], clusters[verse])):
+    rows, kinds = [], list(zip(disputed, assignments.label, assignments.cluster, strict=True))
+    for (is_disputed, label, cluster), run in groupby(range(len(disputed)), kinds.__getitem__):
         if is_disputed:
             verses = list(run)
             place = ref_range(document.refs[verses[0]], document.refs[verses[-1]])
             text = " ".join(document.texts[verse] for verse in verses)
-            rows.append(
-                (place, len(verses), names[1 - cluster], names[cluster], assignments.confidence[verses].mean(), text)
-            )
+            rows.append((place, len(verses), label, names[cluster], assignments.confidence[verses].mean(), text))
     return pd.DataFrame(rows, columns=["passage", "verses", "label", "clusters_with", "confidence", "text"])

@@ -11,6 +11,7 @@ from stichos.errors import StichosError
 from stichos.parallel import Compute, run_tasks
 from stichos.partition.accuracy import accuracy
 from stichos.partition.kmeans import split_points
+from stichos.partition.many_means import cluster_points
 from stichos.partition.settings import Grid
 from stichos.partition.windows import CompactNgrams, count_ngrams
 from stichos.settings import LayerName
@@ -29,6 +30,7 @@ class Cell:
     clusters: np.ndarray  # of the whole text
     subsamples: np.ndarray  # (subsamples, verses in one)
     subsample_clusters: np.ndarray
+    count: int  # of clusters
 
     @property
     def settings(self) -> dict[str, str | int]:
@@ -37,8 +39,8 @@ class Cell:
     def accuracies(self, classes: np.ndarray | None) -> dict[str, float]:
         mean = deviation = whole = np.nan
         if classes is not None:
-            whole = float(accuracy(self.clusters, classes))
-            each = accuracy(self.subsample_clusters, classes[self.subsamples])
+            whole = float(accuracy(self.clusters, classes, self.count))
+            each = accuracy(self.subsample_clusters, classes[self.subsamples], self.count)
             if len(each := each[np.isfinite(each)]) > 1:
                 mean, deviation = float(each.mean()), float(each.std(ddof=1))
         return {"accuracy_mean": mean, "accuracy_sd": deviation, "accuracy_whole": whole}
@@ -59,10 +61,12 @@ def require_room(document: Document, grid: Grid) -> None:
         )
 
 
-def run_grid(document: Document, scored: np.ndarray, grid: Grid, seed: int, compute: Compute) -> Iterator[Cell]:
+def run_grid(
+    document: Document, scored: np.ndarray, grid: Grid, seed: int, compute: Compute, count: int = 2
+) -> Iterator[Cell]:
     """Yields the cells as they finish. Subsamples are drawn from the verses numbered in `scored`."""
     tasks = [
-        (name, document.layers[name], size, scored, grid, seed)
+        (name, document.layers[name], size, scored, grid, seed, count)
         for name in grid_layers(document, grid)
         for size in grid.ngram
     ]
@@ -72,13 +76,16 @@ def run_grid(document: Document, scored: np.ndarray, grid: Grid, seed: int, comp
         yield from cells
 
 
-def _cells(name: str, layer: Layer, size: int, scored: np.ndarray, grid: Grid, seed: int) -> list[Cell]:
+def _cells(name: str, layer: Layer, size: int, scored: np.ndarray, grid: Grid, seed: int, count: int) -> list[Cell]:
     ngrams, cells = CompactNgrams(count_ngrams(layer, size)), []
-    count = min(grid.subsample_size, int(_LARGEST_SUBSAMPLE * len(scored)))
+    drawn = min(grid.subsample_size, int(_LARGEST_SUBSAMPLE * len(scored)))
     for window in grid.window:
         # A cell has its own streams, so that it depends neither on the rest of the grid nor on the labels.
         for_starts, for_subsamples = np.random.default_rng([seed, LAYERS.index(name), size, window]).spawn(2)
-        subsamples = np.sort([for_subsamples.choice(scored, count, replace=False) for _ in range(grid.subsamples)])
-        whole, parts = split_points(ngrams.tfidf(window), subsamples, grid.starts, for_starts)
-        cells.append(Cell(name, size, window, whole, subsamples, parts))
+        subsamples = np.sort([for_subsamples.choice(scored, drawn, replace=False) for _ in range(grid.subsamples)])
+        if count == 2:
+            whole, parts = split_points(ngrams.tfidf(window), subsamples, grid.starts, for_starts)
+        else:
+            whole, parts = cluster_points(ngrams.tfidf(window), subsamples, count, grid.starts, for_starts)
+        cells.append(Cell(name, size, window, whole, subsamples, parts, count))
     return cells

@@ -12,6 +12,7 @@ from stichos.report.drawing import (
     BLUE,
     GREY,
     ORANGE,
+    PALETTE,
     RED,
     annotate_cells,
     axes_for_rows,
@@ -21,7 +22,7 @@ from stichos.report.drawing import (
     label_rows,
 )
 
-_COLOURS = (ORANGE, BLUE)
+_COLOURS = [ORANGE, BLUE, *PALETTE[2:]]
 _BARS = 25
 
 
@@ -54,10 +55,14 @@ def grid_figure(grid: pd.DataFrame, layer: str) -> Figure:
     return figure
 
 
-def importance_figure(features: pd.DataFrame, names: tuple[str, str]) -> Figure:
+def importance_figure(features: pd.DataFrame, names: tuple[str, ...]) -> Figure:
     top = features.head(_BARS)
     figure, axes = axes_for_rows(len(top))
-    axes.barh(range(len(top)), 100 * top.share * np.sign(top.weight), color=[_COLOURS[int(w > 0)] for w in top.weight])
+    axes.barh(
+        range(len(top)),
+        100 * top.share * np.sign(top.weight),
+        color=[_COLOURS[names.index(name)] for name in top["class"]],
+    )
     label_rows(axes, top.feature, longest=70)
     axes.axvline(0, color=GREY, linewidth=0.8)
     axes.set_xlabel("Share of the variance between the clusters (%)")
@@ -66,10 +71,10 @@ def importance_figure(features: pd.DataFrame, names: tuple[str, str]) -> Figure:
     return figure
 
 
-def null_figure(tests: dict[str, Test]) -> Figure:
+def null_figure(tests: dict[str, Test], classes: int) -> Figure:
     figure = canvas(2.8)
     axes = figure.add_subplot()
-    bins = np.linspace(50, 100, 101).tolist()
+    bins = np.linspace(100 / classes, 100, 101).tolist()
     for test, colour, name in (
         ("cyclic", BLUE, "Labels rotated (the real test)"),
         ("permutation", GREY, "Labels shuffled (weak)"),
@@ -85,14 +90,16 @@ def null_figure(tests: dict[str, Test]) -> Figure:
             label=name,
         )
     axes.axvline(100 * tests["cyclic"].observed, color=RED, label="Observed")
-    axes.set(xlim=(50, 100.5), xlabel="Best whole-text accuracy over the grid (%)", ylabel="Per cent of trials")
+    axes.set(
+        xlim=(100 / classes, 100.5), xlabel="Best whole-text accuracy over the grid (%)", ylabel="Per cent of trials"
+    )
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper center", ncols=3, frameon=False, fontsize=9)
     return figure
 
 
 def strip_figure(partition: Partition) -> Figure:
-    table = partition.assignments
+    table, count = partition.assignments, len(partition.names)
     rows = {"Best cell": table.cluster, "Consensus": table.consensus}
     if partition.labels:
         rows = {"Labels": np.where(partition.labels.classes < 0, np.nan, partition.labels.classes)} | rows
@@ -100,23 +107,24 @@ def strip_figure(partition: Partition) -> Figure:
     strips, confidence = figure.subplots(2, sharex=True, height_ratios=[2, 1])
     strips.imshow(
         np.array(list(rows.values()), float),
-        ListedColormap(_COLOURS),
+        ListedColormap(_COLOURS[:count]),
         vmin=0,
-        vmax=1,
+        vmax=count - 1,
         aspect="auto",
         interpolation="nearest",
     )
     strips.hlines(np.arange(1, len(rows)) - 0.5, -0.5, len(table) - 0.5, color="white", linewidth=3)
     label_rows(strips, rows)
     confidence.fill_between(
-        range(len(table)), 0.5, table.confidence, color=GREY, linewidth=0, rasterized=len(table) > 3000
+        range(len(table)), 1 / count, table.confidence, color=GREY, linewidth=0, rasterized=len(table) > 3000
     )
-    confidence.set(ylim=(0.5, 1), ylabel="Confidence")
+    confidence.set(ylim=(1 / count, 1), ylabel="Confidence")
     label_references(confidence, list(table.ref))
-    _legend(figure, list(partition.names))
+    labels = partition.labels.names if partition.labels else partition.names
+    _legend(figure, [" / ".join(dict.fromkeys(pair)) for pair in zip(labels, partition.names, strict=True)])
     return figure
 
 
 def _legend(figure: Figure, names: list[str]) -> None:
-    patches = [Patch(color=colour, label=label(name)) for colour, name in zip(_COLOURS, names, strict=True)]
-    figure.legend(handles=patches, loc="outside upper center", ncols=2, frameon=False, fontsize=9)
+    patches = [Patch(color=colour, label=label(name)) for colour, name in zip(_COLOURS, names, strict=False)]
+    figure.legend(handles=patches, loc="outside upper center", ncols=min(4, len(names)), frameon=False, fontsize=9)

@@ -1,11 +1,12 @@
 """Test a hypothesised partition, or explore a text that has none."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stichos.corpus.document import Document
 from stichos.corpus.downloads import is_built_in
-from stichos.corpus.labels import Labels, read_labels
+from stichos.corpus.labels import UNLABELLED, Labels, read_labels
 from stichos.corpus.load import load_document, require_layers, select_range
 from stichos.errors import StichosError
 from stichos.partition.analysis import analyse, scored_verses
@@ -44,13 +45,16 @@ def run_on(document: Document, labels: Labels | None, config: PartitionConfig, p
     corpus, grid = config.corpus, config.grid
     name = as_unicode(corpus.name or Path(corpus.text).stem)
     config = config.model_copy(update={"corpus": corpus.model_copy(update={"name": name})})
+    if corpus.labelled_only and labels is not None:
+        kept = labels.classes != UNLABELLED
+        document, labels = document.select(kept.nonzero()[0].tolist()), replace(labels, classes=labels.classes[kept])
     scored, classes = scored_verses(document, labels), None if labels is None else labels.classes
     require_room(document, grid)
     fingerprints = {name: document.fingerprint()} | ({} if labels is None else {"labels": digest(vars(labels))})
     with start_job("partition", f"{name} partition", config, fingerprints, progress) as job:
         progress.stage("Clustering", len(grid_layers(document, grid)) * len(grid.ngram) * len(grid.window))
         cells = []
-        for cell in run_grid(document, scored, grid, config.seed, config.compute):
+        for cell in run_grid(document, scored, grid, config.seed, config.compute, len(labels.names) if labels else 2):
             cells.append(cell)
             if job.run:  # while the workers go on
                 title = f"{name} {cell.layer} n={cell.ngram} w={cell.window}"
