@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -14,9 +15,17 @@ import stichos
 from stichos.cli.arguments import literal
 from stichos.corpus.document import Layer
 from stichos.corpus.load import load_document
+from stichos.errors import StichosError
 from stichos.parallel import Compute
 from stichos.partition import kmeans, many_means
-from stichos.partition.accuracy import accuracy, cyclic_test, held_out_accuracy, permutation_test
+from stichos.partition.accuracy import (
+    LEVEL,
+    accuracy,
+    blocks_per_label,
+    cyclic_test,
+    held_out_accuracy,
+    permutation_test,
+)
 from stichos.partition.grid import run_grid
 from stichos.partition.windows import CompactNgrams, count_ngrams
 from stichos.progress import SILENT
@@ -198,7 +207,7 @@ def test_three_sources_are_found_and_named():
     assert results.summary["p_cyclic"] < 0.05 and results.summary["accuracy_consensus"] > 0.8
     assert results.summary["classes"] == results.summary["clusters"] == titles
     assert results.tables["features"].set_index("feature").at["γαρ", "class"] == "Romans"
-    assert "chance is 33%" in results.html()
+    assert "A guess gets 33%" in results.html() and "better than chance" in results.html()
 
 
 def test_clusters_that_are_not_the_labels_do_not_take_their_names(woven):
@@ -211,7 +220,7 @@ def test_clusters_that_are_not_the_labels_do_not_take_their_names(woven):
     assert results.tables["marks"].query("label == 'First'").iloc[0][["feature", "count"]].tolist() == ["ξενον", 28]
     assert results.tables["disagreements"].empty
     assert results.summary["p_attainable"] < 0.01 < 0.04 < results.summary["p_nearly_right"]
-    assert "little power" in results.context["findings"][0]
+    assert "decides nothing" in results.context["findings"][0]
 
 
 def test_unlabelled_verses_can_be_left_out(woven):
@@ -225,3 +234,49 @@ def test_unlabelled_verses_can_be_left_out(woven):
     )
     assert kept.summary["accuracy_best_whole"] < 0.6 < 0.9 < left_out.summary["accuracy_best_whole"]
     assert "corpus.labelled_only=true" in kept.html() and left_out.summary["verses"] == 300
+
+
+def test_shuffled_verses_in_thirds_do_not_pass_though_their_p_is_low():
+    lines, low = book("John").split("\n"), 0
+    for seed in range(4):
+        verses = np.random.default_rng(seed).choice(lines, 210, replace=False).tolist()
+        results = stichos.run_partition(
+            verses, np.repeat(list("ABC"), 70).tolist(), language="greek", grid__ngram=[2], grid__window=[6, 10]
+        )
+        assert not results.summary["passed"] and "decides nothing" in results.context["findings"][0]
+        low += results.summary["p_cyclic"] < LEVEL
+    assert low
+
+
+@pytest.mark.parametrize(
+    ("sizes", "expected"), [([50, 9], 1), ([30, 5, 30, 5], 2), ([7] * 12, 6), ([99, 1, 1, 99], 1 / (0.99**2 + 0.01**2))]
+)
+def test_short_blocks_among_long_ones_hardly_count(sizes, expected):
+    classes = np.repeat(np.arange(len(sizes)) % 2, sizes)
+    assert blocks_per_label(np.insert(classes, [0, 3], -1), 2) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("verses", [20, 40, 41, 80, 81, 137])
+def test_the_accuracy_said_to_be_needed_is_the_one_that_passes(verses):
+    random = np.random.default_rng(verses)
+    test = cyclic_test(random.integers(2, size=(3, verses)), random.integers(2, size=verses))
+    assert replace(test, observed=test.critical).p >= LEVEL or test.critical == 1
+    assert (replace(test, observed=test.critical + 1e-6).p < LEVEL) == (test.critical < 1) == (verses > 40)
+
+
+def test_a_passage_ends_where_verses_were_left_out(woven):
+    verses, labels = woven
+    given = [*labels[:36], *[0] * 8, None, None, *[0] * 8, *labels[54:]]
+    results = stichos.run_partition(
+        verses, given, language="greek", grid__ngram=[1], grid__window=[3], corpus__labelled_only=True
+    )
+    assert {"37–44", "47–54"} <= set(results.tables["disagreements"].passage)
+    assert "2 verses have none of these labels and were left out" in results.html()
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"), [(None, "needs labels"), ([0] * 5 + [1] * 5 + [None] * 290, "Only 10 of the text's 300")]
+)
+def test_leaving_out_needs_enough_labels(woven, labels, message):
+    with pytest.raises(StichosError, match=message):
+        stichos.run_partition(woven[0], labels, language="greek", corpus__labelled_only=True)

@@ -1,1 +1,1 @@
-"""The test of a hypothesised partition: windows, 2-means, the grid, significance and importance."""
+"""The test of a hypothesised partition: windows, k-means, the grid, significance and importance."""

@@ -11,6 +11,9 @@ from scipy.optimize import linear_sum_assignment
 _BLOCKS, _BLOCK_FOLDS = 20, 5
 _AT_ONCE = 100
 NEARLY_RIGHT = 0.95
+# Windows cut even a shuffled text into stretches. Rotated labels gain a boundary where the text's ends meet, and so
+# match those worse. The cyclic p is thus about half what it should be, and far less with few blocks to a label.
+LEVEL, TOO_FEW_BLOCKS = 0.025, 2
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,12 @@ class Test:
     @property
     def p(self) -> float:
         return float((1 + (self.null >= self.observed - 1e-9).sum()) / (1 + len(self.null)))
+
+    @property
+    def critical(self) -> float:
+        """The accuracy to exceed for a p below LEVEL; 1 if none would do."""
+        passing = np.arange(1, len(self.null) + 1) / (1 + len(self.null)) < LEVEL
+        return float(np.sort(self.null)[::-1][passing].min(initial=1).round(9))
 
 
 def members(numbers: np.ndarray, count: int) -> np.ndarray:
@@ -57,6 +66,13 @@ def cyclic_test(clusters: np.ndarray, classes: np.ndarray, count: int = 2) -> Te
     for cell in clusters:
         best = np.maximum(best, _best_matching(np.fft.irfft(weights * np.fft.rfft(members(cell, count)), len(cell))))
     return Test(best[1:], float(best[0]))
+
+
+def blocks_per_label(classes: np.ndarray, count: int) -> float:
+    """The effective number: short blocks among long ones hardly count, as they hardly change the accuracy."""
+    labelled = classes[classes >= 0]
+    shares = np.add.reduceat(1 / np.bincount(labelled)[labelled], np.flatnonzero(np.diff(labelled, prepend=-1)))
+    return float((count / np.square(shares).sum()).round(6))
 
 
 def attainable_p(test: Test, classes: np.ndarray, count: int) -> tuple[float, float]:

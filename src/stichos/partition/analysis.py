@@ -12,9 +12,12 @@ from stichos.corpus.labels import UNLABELLED, Labels
 from stichos.corpus.references import ref_range
 from stichos.errors import StichosError
 from stichos.partition.accuracy import (
+    LEVEL,
+    TOO_FEW_BLOCKS,
     Test,
     accuracy,
     attainable_p,
+    blocks_per_label,
     cyclic_test,
     held_out_accuracy,
     matched,
@@ -49,15 +52,23 @@ class Partition:
 
 def scored_verses(document: Document, labels: Labels | None) -> np.ndarray:
     verses = np.arange(len(document.refs)) if labels is None else np.flatnonzero(labels.classes != UNLABELLED)
-    if len(verses) < MIN_VERSES or len(document.refs) > MAX_VERSES:
+    if not MIN_VERSES <= len(document.refs) <= MAX_VERSES:
         raise StichosError(
-            f"The text has {len(document.refs):,} verses or lines, {len(verses):,} of them to be scored. A partition "
-            f"needs from {MIN_VERSES} to {MAX_VERSES:,}. Put each verse on a line of its own, or change corpus.range."
+            f"The text has {len(document.refs):,} verses or lines. A partition needs from {MIN_VERSES} to "
+            f"{MAX_VERSES:,}. Put each verse on a line of its own, or change corpus.range."
+        )
+    if len(verses) < MIN_VERSES:
+        raise StichosError(
+            f"Only {len(verses)} of the text's {len(document.refs):,} verses have a label that is tested. "
+            f"Label {MIN_VERSES} or more."
         )
     return verses
 
 
-def analyse(document: Document, labels: Labels | None, cells: Sequence[Cell], grid: Grid, seed: int) -> Partition:
+def analyse(
+    document: Document, labels: Labels | None, kept: np.ndarray, cells: Sequence[Cell], grid: Grid, seed: int
+) -> Partition:
+    """`kept` says which verses of the user's text are in `document`."""
     cells = sorted(cells, key=lambda cell: (LAYERS.index(cell.layer), cell.ngram, cell.window))
     clusters = np.array([cell.clusters for cell in cells])
     if not clusters.any():
@@ -101,7 +112,9 @@ def analyse(document: Document, labels: Labels | None, cells: Sequence[Cell], gr
         metrics["accuracy_consensus"] = float(accuracy(agreed, classes, count))
         metrics["p_attainable"], metrics["p_nearly_right"] = attainable_p(tests["cyclic"], classes, count)
         metrics["blocks"] = 1 + int(np.count_nonzero(np.diff(classes[classes != UNLABELLED])))
-        metrics["unlabelled"] = int((classes == UNLABELLED).sum())
+        metrics["blocks_per_label"] = blocks_per_label(classes, count)
+        metrics["passed"] = int(metrics["p_cyclic"] < LEVEL and metrics["blocks_per_label"] > TOO_FEW_BLOCKS)
+        metrics["unlabelled"], metrics["left_out"] = int((classes == UNLABELLED).sum()), int((~kept).sum())
         disputed = (classes != UNLABELLED) & (own != classes) & (agreed == own) & (consensus.confidence >= CONFIDENT)
         disputed &= np.isin(names, labels.names)[own]  # a cluster that is no label's cannot go against one
     return Partition(
@@ -113,7 +126,7 @@ def analyse(document: Document, labels: Labels | None, cells: Sequence[Cell], gr
         assignments,
         feature_table(document, cells[best], own, names),
         mark_table(document, labels) if labels else None,
-        _passages(document, assignments, disputed, names),
+        _passages(document, assignments, disputed, names, kept),
         tests,
         metrics,
     )
@@ -132,10 +145,11 @@ def _cluster_names(clusters: np.ndarray, labels: Labels | None, count: int) -> t
 
 
 def _passages(
-    document: Document, assignments: pd.DataFrame, disputed: np.ndarray, names: Sequence[str]
+    document: Document, assignments: pd.DataFrame, disputed: np.ndarray, names: Sequence[str], kept: np.ndarray
 ) -> pd.DataFrame:
-    rows, kinds = [], list(zip(disputed, assignments.label, assignments.cluster, strict=True))
-    for (is_disputed, label, cluster), run in groupby(range(len(disputed)), kinds.__getitem__):
+    stretches = np.cumsum(~kept)[kept]  # a passage ends where verses were left out
+    rows, kinds = [], list(zip(disputed, assignments.label, assignments.cluster, stretches, strict=True))
+    for (is_disputed, label, cluster, _), run in groupby(range(len(disputed)), kinds.__getitem__):
         if is_disputed:
             verses = list(run)
             place = ref_range(document.refs[verses[0]], document.refs[verses[-1]])

@@ -2,18 +2,12 @@
 
 import math
 
-import numpy as np
-
-from stichos.partition.accuracy import NEARLY_RIGHT
+from stichos.partition.accuracy import LEVEL, NEARLY_RIGHT, TOO_FEW_BLOCKS
 from stichos.partition.analysis import CONFIDENT, Partition
 from stichos.partition.settings import Grid
 from stichos.report import partition_figures
 from stichos.report.results import Results
 from stichos.storage import Json
-
-_LEVEL = 0.05
-_FEW_BLOCKS = 6
-_PERFECT = 1 - 1e-9  # to within rounding
 
 
 def partition_results(partition: Partition, name: str, grid: Grid, credits: list[str]) -> Results:
@@ -38,6 +32,7 @@ def partition_results(partition: Partition, name: str, grid: Grid, credits: list
         "credits": credits,
         "grid": grid,
         "confident": CONFIDENT,
+        "level": LEVEL,
     }
     context["verses"] = dict(zip(partition.document.refs, partition.document.texts, strict=True))
     versus = f"{labels[1]} against {labels[0]}" if len(labels) == 2 else ", ".join(labels)
@@ -56,18 +51,24 @@ def _marks(partition: Partition) -> list[str]:
 
 def _significance(partition: Partition) -> str:
     metrics, test = partition.metrics, f"(cyclic test over the whole grid, p = {partition.metrics['p_cyclic']:.2g})"
-    if metrics["p_cyclic"] < _LEVEL:
+    if metrics["passed"]:
         return f"Clusters found without the labels match them better than chance does {test}."
-    needed = np.quantile(partition.tests["cyclic"].null, 1 - _LEVEL)
-    bar = f"To pass, a cell needed an accuracy above {needed:.1%}." if needed < _PERFECT else "No cell could pass."
-    power = (
-        f"{bar} With these {metrics['blocks']} blocks, a perfect one would have attained "
-        f"p = {metrics['p_attainable']:.2g}, and one that was {NEARLY_RIGHT:.0%} right, and wrong only at their edges, "
+    attainable = (
+        f"With these {metrics['blocks']} blocks, a perfect cell would have attained p = {metrics['p_attainable']:.2g}, "
+        f"and one that was {NEARLY_RIGHT:.0%} right, and wrong only at their edges, "
         f"p = {metrics['p_nearly_right']:.2g}."
     )
-    if metrics["p_nearly_right"] >= _LEVEL / 2 or metrics["blocks"] < _FEW_BLOCKS:
-        return f"With so few blocks the test has little power, and decides nothing {test}. {power}"
-    return f"The match between the clusters and the labels could be chance {test}. {power}"
+    if metrics["blocks_per_label"] <= TOO_FEW_BLOCKS:
+        return (
+            f"The labels lie in too few long blocks, so the test decides nothing {test}. Windows cut even a shuffled "
+            f"text into long stretches, so here neither a low p nor a high accuracy is evidence. {attainable}"
+        )
+    needed = partition.tests["cyclic"].critical
+    bar = f"a cell needed more than {needed:.1%} on the whole text" if needed < 1 else "no cell could pass"
+    bar = f"It takes a p below {LEVEL}, so {bar}."
+    if metrics["p_nearly_right"] >= LEVEL:
+        return f"With these labels the test has little power, and decides nothing {test}. {bar} {attainable}"
+    return f"The match between the clusters and the labels could be chance {test}. {bar} {attainable}"
 
 
 def _findings(partition: Partition) -> list[str]:
@@ -87,19 +88,30 @@ def _findings(partition: Partition) -> list[str]:
     findings = [
         _significance(partition),
         f"Best of {metrics['cells']} cells: {cell}. Its balanced accuracy is {best['accuracy_mean']:.1%} "
-        f"± {best['accuracy_sd']:.1%} on subsamples and {best['accuracy_whole']:.1%} on the whole text; "
-        f"chance is {1 / len(names):.0%}.",
+        f"± {best['accuracy_sd']:.1%} on subsamples and {best['accuracy_whole']:.1%} on the whole text. "
+        f"A guess gets {1 / len(names):.0%}, but against rotated labels the best cell gets "
+        f"{partition.tests['cyclic'].null.mean():.0%} on average.",
         f"That cell was chosen with the labels. {checked} "
         f"The consensus of all cells, which needs no labels, reaches {metrics['accuracy_consensus']:.1%}.",
         f"The arbitrary permutation test gives p = {metrics['p_permutation']:.2g}, "
         "but almost any labelling in blocks passes it.",
     ]
+    sizes = ", ".join(f"{name} {(partition.labels.classes == place).sum():,}" for place, name in enumerate(names))
+    findings.append(f"Verses of each label: {sizes}.")
     if unmatched := [name for name in names if name not in partition.names]:
-        findings.append(f"No cluster of that cell agrees with {' or '.join(unmatched)}, so none is given that name.")
+        findings.append(
+            f"No cluster of that cell is named {' or '.join(unmatched)}. For that it must hold two thirds of the "
+            "label's verses and under half of any other's, and most of its verses must be labelled."
+        )
     if metrics["unlabelled"]:
         findings.append(
-            f"{metrics['unlabelled']:,} of {metrics['verses']:,} verses are unlabelled. They are not scored, but "
-            "are clustered, and so can change the result. To leave them out, add corpus.labelled_only=true."
+            f"{metrics['unlabelled']:,} of {metrics['verses']:,} verses have none of these labels. They are not "
+            "scored, but are clustered, and so can change the result. To leave them out, add corpus.labelled_only=true."
+        )
+    if metrics["left_out"]:
+        findings.append(
+            f"{metrics['left_out']:,} verses have none of these labels and were left out. The other "
+            f"{metrics['verses']:,} are read as the whole text, with windows that reach across the gaps."
         )
     return findings
 

@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from stichos.corpus.document import Document
 from stichos.corpus.downloads import is_built_in
 from stichos.corpus.labels import UNLABELLED, Labels, read_labels
@@ -45,7 +47,11 @@ def run_on(document: Document, labels: Labels | None, config: PartitionConfig, p
     corpus, grid = config.corpus, config.grid
     name = as_unicode(corpus.name or Path(corpus.text).stem)
     config = config.model_copy(update={"corpus": corpus.model_copy(update={"name": name})})
-    if corpus.labelled_only and labels is not None:
+    kept = np.ones(len(document.refs), bool)
+    if corpus.labelled_only:
+        if labels is None:
+            raise StichosError("corpus.labelled_only needs labels. Give corpus.labels, or leave the setting out.")
+        scored_verses(document, labels)
         kept = labels.classes != UNLABELLED
         document, labels = document.select(kept.nonzero()[0].tolist()), replace(labels, classes=labels.classes[kept])
     scored, classes = scored_verses(document, labels), None if labels is None else labels.classes
@@ -61,7 +67,7 @@ def run_on(document: Document, labels: Labels | None, config: PartitionConfig, p
                 job.run.log_child(title, "cell", cell.settings | {"corpus": name}, cell.accuracies(classes))
             progress.advance()
         progress.stage("Testing the result")
-        partition = analyse(document, labels, cells, grid, config.seed)
+        partition = analyse(document, labels, kept, cells, grid, config.seed)
         # A built-in credit is for the built-in file, not for one that has been swapped in.
         credits = [
             credit for key, credit in corpus.credits.items() if is_built_in(str(getattr(corpus, key, "github:")))

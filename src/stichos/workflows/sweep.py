@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from stichos.report.results import Results
 
 _HEADLINES = ["heldout_accuracy", "validation_accuracy", "controls_decided", "controls_wrong"]
-_HEADLINES += ["accuracy", "p_cyclic", "auc", "c_at_1", "model_uri"]
+_HEADLINES += ["accuracy", "p_cyclic", "passed", "auc", "c_at_1", "model_uri"]
 
 
 def run_recorded(folder: Path, number: int, record: Json, job: Callable[[], "Results"]) -> Json:
