@@ -50,7 +50,7 @@ def test_a_partition_logs_a_run_for_each_cell(tmp_path):
     (tmp_path / "labels.csv").write_text("ref;label\n1-2;Παῦλος\n3:1-4:20;J\n4:21-25;R\n", "utf-8")
     corpus = ["corpus=labelled", "corpus.text=book.txt", "corpus.labels=labels.csv", "corpus.contrast=[Παῦλος,J]"]
     output = stichos("sweep", *corpus, "language=greek", "grid.ngram=1", "grid.window=[2,4]", "out=o", cwd=tmp_path)
-    assert "5 of 100 verses are unlabelled" in output
+    assert "5 of 100 verses have none of these labels" in output
     best = summary(tmp_path / "o")["best"]
     assert best["accuracy_whole"] > 0.9
     assert list(table(tmp_path / "o", "assignments").iloc[0][:3]) == ["1:1", "Παῦλος", 1]
