@@ -17,6 +17,7 @@ from stichos.storage import as_unicode
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_FOLDER_DEPTH = 16
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # how .doc, .xls and any password-protected Office file begin
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
 _AS_BROWSERS_READ = {"latin_1": "cp1252", "gb2312": "gb18030"}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx", "icon\r"}

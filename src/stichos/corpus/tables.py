@@ -9,7 +9,7 @@ from pathlib import Path
 
 import regex
 
-from stichos.corpus.files import as_saved, decode, is_zip, read_bytes
+from stichos.corpus.files import OLD_OFFICE, as_saved, decode, is_zip, read_bytes
 from stichos.errors import StichosError, unreadable
 
 # A row's number as the user's editor shows it, and its cells.
@@ -27,7 +27,7 @@ class Sheet:
 def read_sheets(path: Path, legacy_encodings: tuple[str, ...]) -> list[Sheet]:
     """The visible sheets that hold a table, from the first row with two filled cells. Titles above it are left out."""
     content = read_bytes(as_saved(path))
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
+    if content.startswith(OLD_OFFICE):
         raise StichosError("it is an old or password-protected Office file. Save it as .xlsx or CSV.")
     sheets = []
     for sheet in _workbook(content) if is_zip(content) else [Sheet("", _text_rows(decode(content, legacy_encodings)))]:

@@ -49,6 +49,11 @@ class Partition:
     tests: dict[str, Test]
     metrics: dict[str, float]
 
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        """The labels, or without any, the clusters."""
+        return self.labels.names if self.labels else self.names
+
 
 def scored_verses(document: Document, labels: Labels | None) -> np.ndarray:
     verses = np.arange(len(document.refs)) if labels is None else np.flatnonzero(labels.classes != UNLABELLED)

@@ -38,10 +38,10 @@ def feature_table(document: Document, cell: Cell, clusters: np.ndarray, names: S
     def leads(own: np.ndarray) -> np.ndarray:
         return (own[marked[order], order] - own[:, order].mean(0)) * cell.count / (cell.count - 1)
 
-    upheld = []
+    weights, upheld = leads(centroids), []
     for rows, own in zip(cell.subsamples, cell.subsample_clusters, strict=True):
         theirs = _centroids(points[rows], own, cell.count)
-        upheld.append(leads(theirs[linear_sum_assignment(centroids @ theirs.T, True)[1]]) >= leads(centroids) / 2)
+        upheld.append(leads(theirs[linear_sum_assignment(centroids @ theirs.T, True)[1]]) >= weights / 2)
 
     places, edges = np.argsort(ngrams.ids, kind="stable"), offsets(np.bincount(ngrams.ids))
     verse_of = np.repeat(np.arange(ngrams.verses), np.diff(layer.starts))
@@ -58,7 +58,7 @@ def feature_table(document: Document, cell: Cell, clusters: np.ndarray, names: S
     return pd.DataFrame(
         {
             "feature": features,
-            "weight": leads(centroids) * np.where((marked[order] == 0) & (cell.count == 2), -1, 1),
+            "weight": weights * np.where((marked[order] == 0) & (cell.count == 2), -1, 1),
             "share": variances[order] / (variances.sum() or 1),
             "stability": np.mean(upheld, axis=0),
             "class": [names[cluster] for cluster in marked[order]],

@@ -11,7 +11,7 @@ from stichos.storage import Json
 
 
 def partition_results(partition: Partition, name: str, grid: Grid, credits: list[str]) -> Results:
-    labels = partition.labels.names if partition.labels else partition.names
+    labels = partition.class_names
     figures = {"strip": partition_figures.strip_figure(partition)}
     if partition.tests:
         figures["null"] = partition_figures.null_figure(partition.tests, len(labels))
@@ -42,7 +42,7 @@ def partition_results(partition: Partition, name: str, grid: Grid, credits: list
 
 def _marks(partition: Partition) -> list[str]:
     table, column = (partition.features, "class") if partition.marks is None else (partition.marks, "label")
-    names = partition.labels.names if partition.labels else partition.names
+    names = partition.class_names
     return [
         f"Strongest marks of {name}: {', '.join(table.feature[table[column] == name].head(5)) or 'none'}."
         for name in (names[::-1] if len(names) == 2 else names)

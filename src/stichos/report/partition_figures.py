@@ -120,7 +120,7 @@ def strip_figure(partition: Partition) -> Figure:
     )
     confidence.set(ylim=(1 / count, 1), ylabel="Confidence")
     label_references(confidence, list(table.ref))
-    labels = partition.labels.names if partition.labels else partition.names
+    labels = partition.class_names
     _legend(figure, [" / ".join(dict.fromkeys(pair)) for pair in zip(labels, partition.names, strict=True)])
     return figure
 

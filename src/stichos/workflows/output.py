@@ -90,11 +90,10 @@ class Output:
             path.relative_to(scratch).as_posix(): [file_digest(path)] for path in scratch.rglob("*") if path.is_file()
         }
         old: dict[str, list[str]] = {}
-        renamed = []
+        root, renamed = self.folder.resolve(), []
         for name in sorted({*new, *([] if amending else record["files"])}):
-            if not (path := self.folder / name).exists() or not path.parent.resolve().is_relative_to(
-                self.folder.resolve()
-            ):
+            path = self.folder / name
+            if not path.exists() or not path.parent.resolve().is_relative_to(root):
                 continue
             if name in record["files"] and self._is_unedited(name, record):
                 old[name] = [file_digest(path)]

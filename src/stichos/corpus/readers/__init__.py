@@ -7,7 +7,7 @@ from pathlib import Path
 
 import regex
 
-from stichos.corpus.files import decode, is_zip
+from stichos.corpus.files import OLD_OFFICE, decode, is_zip
 from stichos.corpus.readers import columns, epub, html, office, openiti, pdf, sefaria, tesserae, text_fabric, usfm
 from stichos.corpus.readers.beta_code import is_beta_code, to_greek
 from stichos.corpus.readers.osis import Osis
@@ -32,7 +32,7 @@ def _read_xml(text: str) -> Reading:
     return walkers[name]().read(root)
 
 
-_UNREADABLE = {b"\xd0\xcf\x11\xe0": "an old or password-protected Office file", b"{\\rtf": "an RTF file"}
+_UNREADABLE = {OLD_OFFICE: "an old or password-protected Office file", b"{\\rtf": "an RTF file"}
 # Each archive's reader, by a part that only it has.
 _ARCHIVES = {"META-INF/container.xml": epub.read_epub, "content.xml": office.read_odt, "_rels/.rels": office.read_docx}
 # Each format's reader, and a pattern for the opening of such a file after a line break. The first that matches wins.
