@@ -7,6 +7,7 @@ import threading
 
 import psutil
 import pytest
+from joblib.externals.loky.backend import fork_exec
 from support import QUICK, book, client, finish, start, stichos, summary, table, wait_for, write_study
 
 from stichos import cache, run_study
@@ -106,6 +107,34 @@ def test_ctrl_c_while_the_workers_start(unbroken, tmp_path):
     wait_for(lambda: any("LokyProcess" in " ".join(child.cmdline()) for child in process.children()))
     os.killpg(process.pid, signal.SIGINT)
     assert "Stopped." in finish(process, ok=False)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_stop_between_a_workers_launch_and_its_first_message_waits(number, monkeypatch, capfd):
+    launch, launched = fork_exec.fork_exec, []
+
+    def stop():  # the system gives a signal to any thread that does not block it
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {number})
+        signal.raise_signal(number)
+
+    def stopped_launch(*args, **kwargs):
+        launched.append(psutil.Process(launch(*args, **kwargs)))
+        thread = threading.Thread(target=stop)
+        thread.start()
+        thread.join()
+        return launched[-1].pid
+
+    monkeypatch.setattr(fork_exec, "fork_exec", stopped_launch)
+    before = signal.signal(number, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            list(run_tasks(abs, [(1,), (2,)], Compute(workers=2)))
+        assert signal.getsignal(number) is signal.default_int_handler
+    finally:
+        signal.signal(number, before)
+    assert len(launched) == 2
+    assert not any(worker.is_running() for worker in launched)
+    assert "Traceback" not in "".join(capfd.readouterr())
 
 
 def test_a_pool_that_is_left_with_tasks_in_its_queue_ends_quietly(monkeypatch):

@@ -76,7 +76,7 @@ def _run_in_processes(function: Callable[..., Result], tasks: Sequence[tuple], w
         workers, initializer=_exit_on_close, initargs=(reader,), env=_ONE_THREAD | _KEEP_MEMORY
     )
     try:
-        with _interrupts_blocked():
+        with _stops_deferred(), _interrupts_blocked():
             futures = [pool.submit(function, *task) for task in tasks]
         for future in as_completed(futures):
             yield future.result()
@@ -86,6 +86,26 @@ def _run_in_processes(function: Callable[..., Result], tasks: Sequence[tuple], w
         writer.close()
         pool.shutdown()
         reader.close()
+
+
+@contextmanager
+def _stops_deferred() -> Iterator[None]:
+    """A worker that is launched but never told what to do dies with a traceback.
+
+    Blocking is not enough: another thread would take the signal, and Python would still raise in this one.
+    """
+    received: list[int] = []
+    numbers = [signal.SIGINT, signal.SIGTERM] if threading.current_thread() is threading.main_thread() else []
+    handlers = {number: handler for number in numbers if callable(handler := signal.getsignal(number))}
+    for number in handlers:
+        signal.signal(number, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if received:
+            signal.raise_signal(received[0])
 
 
 @contextmanager
