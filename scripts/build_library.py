@@ -31,14 +31,16 @@ CREDITS = {
 }
 
 
-@functools.cache
-def library_text(place):
+def read(place):
     row = SOURCES.loc[place]
     url = f"{RAW_GITHUB}/{row.repository}/{row.commit}/{quote(row.path)}"
-    document = load_document(
-        str(fetch(f"{row.repository}/{row.path}", url, row.sha256)), built_in_language(row.language)
-    )
-    return LibraryText.of(AUTHORS.name[row.author], replace(document, title=row.work))
+    path = fetch(f"{row.repository}/{row.path}", url, row.sha256)
+    return replace(load_document(str(path), built_in_language(row.language)), title=row.work)
+
+
+@functools.cache
+def library_text(place):
+    return LibraryText.of(AUTHORS.name[SOURCES.author[place]], read(place))
 
 
 def build(rows):

@@ -1,4 +1,4 @@
-# Your own text and hypothesis, for sweep.py.
+# Your own text and hypothesis, for `stichos sweep` and `stichos divide`.
 kind: labelled
 name: null
 text: null    # a file, a folder of books or a Text-Fabric dataset

@@ -21,6 +21,7 @@ from stichos.corpus.load import (
     load_document,
     require_layers,
     require_script,
+    select_range,
     side_problems,
     with_library,
 )
@@ -29,14 +30,23 @@ from stichos.corpus.settings import Format
 from stichos.errors import StichosError
 from stichos.models.settings import Distance
 from stichos.progress import SILENT
-from stichos.text.language import built_in_language
-from stichos.workflows.config import IN_MEMORY, Config, EvaluateConfig, PartitionConfig, TrainConfig, checked
+from stichos.text.language import Language, built_in_language
+from stichos.workflows.config import (
+    IN_MEMORY,
+    Config,
+    DivideConfig,
+    EvaluateConfig,
+    PartitionConfig,
+    TrainConfig,
+    checked,
+)
 
 if TYPE_CHECKING:
     from stichos.report.results import Results
 
 # By title, or untitled in a list.
 Texts = Mapping[str, str] | Sequence[str]
+_LONGEST_PATH = 250
 
 
 def read_text(
@@ -70,8 +80,6 @@ def run_study(
 
     if bool(candidates) == bool(len(author)) or (candidates and len(other)):
         raise StichosError("Give texts as author=, with or without other=, or else as candidates=.")
-    if settings.get("library", "") is None:
-        settings["library"] = "none"
     group = {"corpus": "candidates" if candidates else "folder", "corpus__path": IN_MEMORY, "corpus__name": "study"}
     config = _compose("train", TrainConfig, track, group | settings)
     sides: list[tuple[str, str | None, Texts]] = [("author", None, author), ("other", None, other)]
@@ -111,23 +119,37 @@ def run_partition(
 
     group = {"corpus": "labelled", "corpus__text": IN_MEMORY, "corpus__name": "text"}
     config = _compose("sweep", PartitionConfig, track, group | settings)
-    pairs = _titled(verses, "")
-    if blanks := [ref for ref, text in pairs if not isinstance(text, str)]:
-        raise StichosError(f"The verse '{blanks[0]}' is not a string. Give an empty verse as ''.")
-    document = Document.from_reading(
-        "", Reading([ref for ref, _ in pairs], [text for _, text in pairs]), config.language
-    )
-    require_script(document, config.language)
-    require_layers(document, config.grid.layer or [])
+    document = _from_verses(verses, config.language, config.grid.layer or [])
     if isinstance(labels, Mapping):
         by_ref = {str(ref): label for ref, label in labels.items()}
         if strays := sorted(by_ref.keys() - set(document.refs)):
             raise StichosError(f"There is a label for '{strays[0]}', which is not one of the verses.")
         labels = [by_ref.get(ref) for ref in document.refs]
-    if labels is not None and len(labels) != len(pairs):
-        raise StichosError(f"There are {len(pairs)} verses but {len(labels)} labels. Use None for an unlabelled verse.")
+    if labels is not None and len(labels) != (count := len(document.refs)):
+        raise StichosError(f"There are {count} verses but {len(labels)} labels. Use None for an unlabelled verse.")
     given = None if labels is None else labels_in_order([None if pd.isna(x) else str(x) for x in labels], config.corpus)
     return partition.run_on(document, given, config, SILENT)
+
+
+def divide_text(text: str | Path | Texts, *, track: bool = False, **settings: Any) -> "Results":
+    """How many hands wrote a text, and where they change. `hands=2` fixes the number.
+
+    `text` is a whole text in one string, the `Path` of a file, or its verses in order, by reference or in a list.
+    """
+    from stichos.workflows import divide
+    from stichos.workflows.one_text import load_labels
+
+    if isinstance(text, Path):
+        return divide.run(_compose("divide", DivideConfig, track, {"corpus__text": text} | settings), SILENT)
+    config = _compose("divide", DivideConfig, track, {"corpus__text": IN_MEMORY, "corpus__name": "text"} | settings)
+    if isinstance(text, str) and len(text) < _LONGEST_PATH and Path(text).exists():
+        raise StichosError(f"A string is read as the text itself. For the file, give pathlib.Path({text!r}).")
+    if isinstance(text, str):
+        document = documents_from_texts([("text", text)], config.language, config.layer)[0]
+    else:
+        document = _from_verses(text, config.language, [config.layer])
+    whole, document = document, select_range(document, config.corpus.range)
+    return divide.run_on(document, load_labels(config, document, whole.refs), config, SILENT)
 
 
 def delta_distances(
@@ -149,6 +171,16 @@ def delta_distances(
     return pd.DataFrame(distance_matrix(table, distance), titles, titles)
 
 
+def _from_verses(verses: Texts, language: Language, layers: Sequence[str]) -> Document:
+    pairs = _titled(verses, "")
+    if blanks := [ref for ref, text in pairs if not isinstance(text, str)]:
+        raise StichosError(f"The verse '{blanks[0]}' is not a string. Give an empty verse as ''.")
+    document = Document.from_reading("", Reading([ref for ref, _ in pairs], [text for _, text in pairs]), language)
+    require_script(document, language)
+    require_layers(document, layers)
+    return document
+
+
 def _titled(texts: Texts, stem: str) -> list[tuple[str, str]]:
     if isinstance(texts, Mapping | pd.Series):
         return [(str(title), text) for title, text in texts.items()]
@@ -163,5 +195,7 @@ def _compose(command: str, schema: type[Config], track: bool, settings: dict[str
             return f"[{','.join(map(spelt, value))}]"
         return literal(str(value)) if isinstance(value, str | Path) else "null" if value is None else str(value)
 
+    if settings.get("library", "") is None:
+        settings["library"] = "none"
     overrides = [f"{key.replace('__', '.')}={spelt(value)}" for key, value in settings.items()]
     return checked(schema, compose(command, [*overrides, f"tracking.enabled={track}"]))

@@ -1,4 +1,4 @@
-"""The Hydra applications: train, inspect, evaluate and sweep."""
+"""The Hydra applications: train, inspect, evaluate, divide and sweep."""
 
 from pathlib import Path
 

@@ -16,12 +16,14 @@ Stichos: who wrote an old text, and how far to trust the answer.
   stichos train [SETTING=VALUE ...]     run an authorship study
   stichos inspect [SETTING=VALUE ...]   show what a study would read, without training
   stichos evaluate [SETTING=VALUE ...]  score new texts with a stored model, or answer PAN problems
+  stichos divide [SETTING=VALUE ...]    find how many hands wrote a book, and where they change
   stichos sweep [SETTING=VALUE ...]     test a hypothesised partition, or compare a study's settings
   stichos rerun RUN_ID                  run a logged run again from its stored config
   stichos ui                            open the MLflow UI on this folder's runs
 
 Add --help to any of them."""
-_MODULES = dict.fromkeys(["train", "inspect", "evaluate", "sweep"], "application") | {"rerun": "rerun", "ui": "ui"}
+_MODULES = dict.fromkeys(["train", "inspect", "evaluate", "divide", "sweep"], "application")
+_MODULES |= {"rerun": "rerun", "ui": "ui"}
 
 
 def main(command: str | None = None) -> None:

@@ -45,7 +45,7 @@ def _rerun(stored: Json, store: str, out: Path) -> None:
     if IN_MEMORY in paths:
         raise StichosError("That run was made in Python on texts in memory, which are not stored. Run its code again.")
     config |= {"out": str(out), "overwrite": False, "tracking": config["tracking"] | {"dir": store, "alias": None}}
-    if stored["kind"] == "train":
+    if stored["kind"] in ("train", "partition"):
         config.setdefault("library", {"name": "built_in"})  # format 1 had none
     if (name := config.get("language", {}).get("name")) in built_in_languages():
         config["language"] = built_in_language(name).model_dump() | config["language"]  # with the rules added since

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from stichos.report.results import Results
 
 _SECONDS_BETWEEN_LINES = 15
+_MOST_SECTIONS = 25
 
 
 def console(stderr: bool = False) -> Console:
@@ -91,6 +92,8 @@ def show(results: "Results", out: Path, tracking: Tracking) -> None:
     tables = results.tables
     if "attribution" in tables:
         _show_attribution(tables["attribution"], results.summary["protocol"] == "paper")
+    if results.summary.get("hands", 1) > 1:
+        _show_sections(tables["sections"])
     if "settings" in tables:
         _show_frame(tables["settings"].drop(columns=["run_id", "error"], errors="ignore"))
     if "comparison" in tables:
@@ -131,6 +134,19 @@ def _show_attribution(table: "pd.DataFrame", with_clusters: bool) -> None:
     for reason, titles in asked[asked.verdict == "undecided"].groupby("reason", sort=False).document:
         say(f"Undecided ({'; '.join(titles)}): {reason}")
     say("")
+
+
+def _show_sections(table: "pd.DataFrame") -> None:
+    from stichos.corpus.references import ref_range
+
+    rows = [
+        (ref_range(row.first_ref, row.last_ref), row.words, row.hand)
+        + ((f"{min(row.support, 0.99):.0%}", ref_range(row.earliest_ref, row.latest_ref)) if row.Index else ("", ""))
+        for row in table.head(_MOST_SECTIONS).itertuples()
+    ]
+    print_table(["Section", "Words", "Hand", "Support", "Could start at"], rows)
+    if len(table) > _MOST_SECTIONS:
+        say(f"These are the first {_MOST_SECTIONS} sections. The report has more.")
 
 
 def _show_frame(table: "pd.DataFrame") -> None:

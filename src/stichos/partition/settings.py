@@ -1,10 +1,11 @@
-"""The grid of a partition test."""
+"""The grid of a partition test, and the limits on it and on a division."""
 
 from pydantic import Field, NonNegativeInt, PositiveInt, ValidationInfo, field_validator
 
 from stichos.settings import LayerName, Settings
 
 MAX_WINDOW, MAX_NGRAM = 200, 20
+MOST_HANDS = 7
 
 
 class Grid(Settings):

@@ -4,13 +4,18 @@ import math
 
 from stichos.partition.accuracy import LEVEL, NEARLY_RIGHT, TOO_FEW_BLOCKS
 from stichos.partition.analysis import CONFIDENT, Partition
+from stichos.partition.hands import single_works
+from stichos.partition.hands.direct import DirectTest
+from stichos.partition.hands.splits import LEAST_WORDS
 from stichos.partition.settings import Grid
 from stichos.report import partition_figures
 from stichos.report.results import Results
 from stichos.storage import Json
 
 
-def partition_results(partition: Partition, name: str, grid: Grid, credits: list[str]) -> Results:
+def partition_results(
+    partition: Partition, direct: DirectTest | None, name: str, grid: Grid, credits: list[str]
+) -> Results:
     labels = partition.class_names
     figures = {"strip": partition_figures.strip_figure(partition)}
     if partition.tests:
@@ -24,7 +29,12 @@ def partition_results(partition: Partition, name: str, grid: Grid, credits: list
     tables = {table: getattr(partition, table) for table in ("grid", "assignments", "features", "disagreements")}
     if partition.marks is not None:
         tables["marks"] = partition.marks
-    findings = _findings(partition)
+    findings, basis = _findings(partition), ""
+    if direct:
+        tables["differences"], credits = direct.pairs, credits + direct.reference.credits
+        summary |= _without_nan(direct.metrics)
+        basis = direct.reference.basis(int((direct.pairs.words + direct.pairs.words_against).max()))
+        findings[1:1] = _differences(direct)
     # The page shows the marks in tables instead.
     context = {
         "findings": findings + _marks(partition),
@@ -33,6 +43,8 @@ def partition_results(partition: Partition, name: str, grid: Grid, credits: list
         "grid": grid,
         "confident": CONFIDENT,
         "level": LEVEL,
+        "direct_level": single_works.LEVEL,
+        "basis": basis,
     }
     context["verses"] = dict(zip(partition.document.refs, partition.document.texts, strict=True))
     versus = f"{labels[1]} against {labels[0]}" if len(labels) == 2 else ", ".join(labels)
@@ -47,6 +59,28 @@ def _marks(partition: Partition) -> list[str]:
         f"Strongest marks of {name}: {', '.join(table.feature[table[column] == name].head(5)) or 'none'}."
         for name in (names[::-1] if len(names) == 2 else names)
     ]
+
+
+def _differences(direct: DirectTest) -> list[str]:
+    pairs = direct.pairs
+    outcomes = {
+        "These labelled parts differ more than contiguous parts of a single work do, whether by writer or by genre": (
+            pairs.differ
+        ),
+        "These differ no more than parts of a single work often do": pairs.p_value.notna() & ~pairs.differ,
+        f"Not tested, since a part needs {LEAST_WORDS} words": pairs.p_value.isna(),
+    }
+    findings = []
+    for outcome, own in outcomes.items():
+        named = [
+            f"{row.label} and {row.against}"
+            + f" (p = {row.p_value:.2g}, and {row.p_function_words:.2g} on function words alone)" * (row.p_value > 0)
+            for row in pairs[own].itertuples()
+        ]
+        findings += [f"Direct test. {outcome}: {'; '.join(named)}."] * bool(named)
+    if not direct.reference.is_own_language and pairs.p_value.notna().any():
+        findings[-1] += f" Its single works are {direct.reference.source}, as no library of this language was used."
+    return findings
 
 
 def _significance(partition: Partition) -> str:

@@ -7,8 +7,8 @@ from pydantic import Field, ValidationError
 from stichos.corpus.settings import LabelledCorpus, LibrarySettings, PanCorpus, StudyCorpus
 from stichos.errors import StichosError
 from stichos.parallel import Compute
-from stichos.partition.settings import Grid
-from stichos.settings import Settings, explain_invalid
+from stichos.partition.settings import MOST_HANDS, Grid
+from stichos.settings import LayerName, Settings, explain_invalid
 from stichos.text.language import Language
 from stichos.tracking.settings import Tracking
 from stichos.validation.settings import Design
@@ -51,11 +51,20 @@ class PanConfig(JobConfig):
     seed: int = Field(ge=0)
 
 
-class PartitionConfig(JobConfig):
+class OneTextConfig(JobConfig):
     corpus: LabelledCorpus
+    library: LibrarySettings
     language: Language
+
+
+class PartitionConfig(OneTextConfig):
     grid: Grid
     seed: int = Field(ge=0)
+
+
+class DivideConfig(OneTextConfig):
+    hands: int | None = Field(ge=1, le=MOST_HANDS)
+    layer: LayerName
 
 
 Config = TypeVar("Config", bound=JobConfig)
@@ -64,6 +73,7 @@ SCHEMAS: dict[str, type[JobConfig]] = {
     "evaluate": EvaluateConfig,
     "pan": PanConfig,
     "partition": PartitionConfig,
+    "divide": DivideConfig,
 }
 
 
@@ -78,6 +88,8 @@ def checked(schema: type[Config], values: dict[str, Any]) -> Config:
 
 def job_kind(command: str, values: dict[str, Any]) -> str:
     corpus = (values.get("corpus") or {}).get("kind")
+    if (command, corpus) == ("divide", "labelled"):
+        return command
     kind = {None: "evaluate", "pan": "pan", "labelled": "partition"}.get(corpus, "train")
     commands = {"train": ["train", "sweep"], "partition": ["sweep"]}.get(kind, ["evaluate"])
     if command not in commands:

@@ -17,7 +17,8 @@ _STUDY_TABLES = "attribution rivals chunks sections evidence"
 _TABLES = {
     "train": f"{_STUDY_TABLES} shared_passages confusion distances zeta",
     "evaluate": _STUDY_TABLES,
-    "partition": "grid assignments features marks disagreements",
+    "partition": "grid assignments features marks disagreements differences",
+    "divide": "sections assignments splits marks agreement",
     "pan": "problems cross_validation",
     "sweep": "settings comparison",
     "inspect": "dropped",

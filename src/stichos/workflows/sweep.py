@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from stichos.report.results import Results
 
 _HEADLINES = ["heldout_accuracy", "validation_accuracy", "controls_decided", "controls_wrong"]
-_HEADLINES += ["accuracy", "p_cyclic", "passed", "auc", "c_at_1", "model_uri"]
+_HEADLINES += ["hands", "sections", "p_value", "accuracy", "p_cyclic", "p_direct", "passed"]
+_HEADLINES += ["auc", "c_at_1", "model_uri"]
 
 
 def run_recorded(folder: Path, number: int, record: Json, job: Callable[[], "Results"]) -> Json:

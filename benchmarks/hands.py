@@ -1,0 +1,174 @@
+"""How well `stichos divide` and the direct test do on texts whose hands are known.
+
+    STICHOS_MIRROR=FOLDER python benchmarks/hands.py [--works FOLDER] [--seed N] [--only works|novels|bible|books]
+
+The writers of a made text are left out of the single works that it is tested against. Nothing else is fitted.
+"""
+
+import argparse
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from made_texts import Maker, from_spans, interleaved
+from trials import Texts
+
+from stichos import divide_text
+from stichos.corpus.document import join_documents
+from stichos.corpus.labels import Labels
+from stichos.corpus.load import Corpus, load_document
+from stichos.parallel import Compute, run_tasks
+from stichos.partition.hands.direct import compare_parts
+from stichos.partition.hands.division import divide
+from stichos.partition.hands.reference import choose_reference
+from stichos.partition.hands.single_works import LEVEL
+from stichos.text.language import built_in_language
+
+MIRROR = Path(os.environ["STICHOS_MIRROR"])
+NAMES = pd.read_csv(Path(__file__).parents[1] / "scripts/library_authors.tsv", sep="\t", index_col="author").name
+NEAR = 300  # words
+PAIRS = {
+    "ten pairs": "Jer-Ezek Isa-Ezek Isa-Jer Job-Prov Gen-Deut Ps-Job Lev-Deut 1Sam-2Chr Gen-Ezek Prov-Eccl",
+    "ten that played no part in the design": (
+        "Deut-Ezek Judg-2Chr 1Kgs-Lev Isa-Job Jer-Prov 2Sam-Neh Exod-1Sam Gen-Jer Ps-Ezek Josh-2Kgs"
+    ),
+}
+INTERLEAVINGS = 3
+
+
+def reference(document, language):
+    return choose_reference(document, Corpus("", built_in_language(language), [], library="built_in"), Compute())
+
+
+def book(name):
+    return load_document(str(MIRROR / f"openscriptures/morphhb/wlc/{name}.xml"), built_in_language("hebrew"))
+
+
+def trial(kind, text):
+    document, own = text.document, reference(text.document, text.language)
+    own = replace(own, works=own.works.without(NAMES[text.authors]))
+    division = divide(document, own.works)
+    found = division.sections.iloc[1:]
+    apart = abs(found.first_word.to_numpy()[:, None] - 1 - np.array(text.starts, int))
+    true = (apart <= NEAR).any(1)
+    row = {"kind": kind, "language": text.language, "divided": division.count > 1, "hands": division.count}
+    row["found"] = bool(text.starts) and (apart <= NEAR).any(0).all() and len(found) <= len(text.starts) + 1
+    row["survives"] = (division.splits.p_function_words <= LEVEL).all() if division.count > 1 else np.nan
+    if len(text.starts) <= 1:  # a single work is cut in half
+        second = document.layers["word"].starts[:-1] >= (text.starts or [document.words // 2])[0]
+        row["direct"] = compare_parts(document, Labels(("a", "b"), second.astype(int)), own).pairs.differ[0]
+    starts = [
+        {"kind": kind, "support": one.support, "true": is_true, "width": one.latest_word - one.earliest_word}
+        | {"covered": any(one.earliest_word <= start + 1 <= one.latest_word for start in text.starts)}
+        for one, is_true in zip(found.itertuples(), true, strict=True)
+    ]
+    return row, starts
+
+
+def made_from_works(texts, seed):
+    for language in ("greek", "latin", "arabic"):
+        maker = Maker(texts, language, seed)
+        for words in (2000, 7000, 30000):
+            yield from ((f"single work, {words:,}", text) for text in maker.singles(words))
+        for kind, count, make in (
+            ("join, 7,000", 200, lambda maker: maker.join(7000)),
+            ("join, 3,000", 50, lambda maker: maker.join(3000)),
+            ("join, 20,000", 30, lambda maker: maker.join(20000)),
+            ("join of one author's works, 7,000", 50, lambda maker: maker.join(7000, same_author=True)),
+            ("insertion of 1,500 in 7,000", 100, lambda maker: maker.insertion(7000, 1500)),
+            ("three authors, 3,000 each", 30, lambda maker: maker.sequence([3000] * 3)),
+        ):
+            yield from ((kind, make(maker)) for _ in range(count))
+
+
+def made_from_novels(seed):
+    """English has no built-in library."""
+    folder, random = MIRROR / "computationalstylistics", np.random.default_rng(seed)
+    novels = {
+        path.stem: load_document(str(path), built_in_language("english")) for path in sorted(folder.rglob("*.txt"))
+    }
+
+    def span(title, words):
+        return novels[title], random.integers(novels[title].words - words), words
+
+    for title in novels:
+        for words in [7000] * 10 + [30000] * 3:
+            yield f"single novel, {words:,}", from_spans([span(title, words)], "english")
+        for other in novels:
+            if other.partition("_")[0] != title.partition("_")[0]:
+                yield "join of two novelists, 7,000", from_spans([span(title, 3500), span(other, 3500)], "english")
+
+
+def show_trials(made):
+    results = list(run_tasks(trial, list(made), Compute()))
+    rows = pd.DataFrame([row for row, _ in results])
+    shares = rows.astype(dict.fromkeys(["divided", "found", "survives", "direct"], float))
+    for keys in (["kind"], ["kind", "language"])[: rows.language.nunique()]:
+        table = 100 * shares.groupby(keys)[["divided", "found", "survives", "direct"]].mean()
+        print(table.round(1).assign(texts=rows.groupby(keys).size()).to_string(), "\n")
+    starts = pd.DataFrame([one for _, own in results for one in own if not one["kind"].startswith("single")])
+    true = starts[starts.true]
+    print(
+        f"Of {len(true)} true starts, {true.covered.mean():.1%} lie in their range, of {true.width.median():.0f} words."
+    )
+    by_support = starts.groupby(pd.cut(starts.support, [0, 0.5, 0.9, 0.99, 1]), observed=True).true
+    print(by_support.agg(["size", "mean"]).round(2).to_string(), "\n")
+
+
+def interleaving(group, pair, seed):
+    document, second = interleaved([book(name) for name in pair.split("-")], np.random.default_rng(seed))
+    works = reference(document, "hebrew").works
+    right = (divide(document, works, 2).assignments.hand - 1 == second).mean()
+    return {"group": group, "pair": pair, "right": 100 * max(right, 1 - right), "hands": divide(document, works).count}
+
+
+def show_bible(seed):
+    seeds = range(seed * INTERLEAVINGS, (seed + 1) * INTERLEAVINGS)
+    tasks = [(group, pair, one) for group, pairs in PAIRS.items() for pair in pairs.split() for one in seeds]
+    rows = pd.DataFrame(run_tasks(interleaving, tasks, Compute()))
+    print(rows.groupby(["group", "pair"]).agg({"right": "mean", "hands": sorted}).round(1).to_string())
+    print(rows.groupby("group").right.mean().round(1).to_string(), "\n")
+
+
+def show_books():
+    for name in ("genesis", "exodus"):
+        results = divide_text(
+            MIRROR / f"openscriptures/morphhb/wlc/{name[:3].title()}{'d' * (name == 'exodus')}.xml",
+            corpus=name,
+            hands=2,
+        )
+        summary, table = results.summary, results.tables["agreement"]
+        plain = (table.verses * table.hand_1.where(table.index == 0, table.hand_2)).sum() / table.verses.sum()
+        print(
+            f"{name}: balanced accuracy {summary['accuracy']:.1%}, plain {max(plain, 1 - plain):.1%}, p = {summary['p_value']:.2g}"
+        )
+    files = sorted(MIRROR.glob("cltk/lat_text_tesserae/texts/caesar.de_bello_gallico.part.*"))
+    war = join_documents("", [load_document(str(path), built_in_language("latin")) for path in files])
+    for name, document, language in (
+        ("Isaiah", book("Isa"), "hebrew"),
+        ("Zechariah", book("Zech"), "hebrew"),
+        ("Gallic War", war, "latin"),
+    ):
+        for hands in (None, 2):
+            division = divide(document, reference(document, language).works, hands)
+            print(f"\n{name}, hands={hands}: {division.count} found, p = {division.p:.2g}")
+            sections = division.sections if division.candidate is None else division.candidate
+            print(sections.iloc[:, :8].round(3).to_string(index=False))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--works", type=Path, default=MIRROR.parent / "authorship", help="the folder of works.tsv")
+    parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--only", choices=["works", "novels", "bible", "books"])
+    options = parser.parse_args()
+    parts = {
+        "works": lambda: show_trials(made_from_works(Texts(options.works, MIRROR), options.seed)),
+        "novels": lambda: show_trials(made_from_novels(options.seed)),
+        "bible": lambda: show_bible(options.seed),
+        "books": show_books,
+    }
+    for part in [options.only] if options.only else parts:
+        parts[part]()

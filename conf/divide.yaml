@@ -1,0 +1,21 @@
+defaults:
+  - job
+  - _self_
+  - compute: local
+  - language: generic
+  - library: built_in
+  - corpus: labelled
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+hands: null  # how many hands; by default as many as pass the test, which may be one
+layer: word  # or lemma, pos, morph or pdp, where the edition has them
+
+hydra:
+  help:
+    header: |
+      Find how many hands wrote a book, and where they change.
+
+        stichos divide corpus.text=isaiah.xml language=hebrew
+        stichos divide corpus.text=book.txt language=latin hands=3
+        stichos divide corpus=genesis hands=2

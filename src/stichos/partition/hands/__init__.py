@@ -1,0 +1,1 @@
+"""How many hands wrote a text, where they change, and whether labelled parts differ."""

@@ -1,0 +1,37 @@
+"""Where exactly a section starts, and how sure that is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from stichos.corpus.document import Layer
+
+DOUBT = 0.9  # how often the range of doubt is meant to hold the true start
+_PLACE_TEMPER, _SUPPORT_TEMPER = 0.4, 0.3  # neighbouring blocks are not independent witnesses
+_SECTION_COST = 3.0  # nats: the search has tried many places
+_LONG_VERSE = 200  # words; inside a shorter one, no section starts
+
+
+@dataclass(frozen=True)
+class Start:
+    word: int
+    earliest: int
+    latest: int
+    support: float  # that the hand changes hereabouts, if the two hands are real
+
+
+def locate(words: Layer, edges: np.ndarray, cut: int, evidence: np.ndarray) -> Start:
+    """The blocks of two sections have these `edges`, and meet at `cut`. `evidence` is each one's for the second."""
+    after = np.cumsum(evidence[::-1])[::-1]
+    chances = softmax(_PLACE_TEMPER * after[1:]).cumsum()
+    earliest, latest = edges[1 + np.searchsorted(chances, [(1 - DOUBT) / 2, (1 + DOUBT) / 2])]
+
+    # A start may move to the middle of either section, so that no two can cross.
+    cuts = np.arange(cut // 2 + 1, (cut + len(evidence)) // 2 + 1)
+    verses = np.searchsorted(words.starts, edges[cuts], side="right") - 1
+    fitting = (words.starts[verses] == edges[cuts]) | (np.diff(words.starts)[verses] > _LONG_VERSE)
+    word = edges[cuts[np.lexsort((-abs(cuts - cut), after[cuts], fitting))[-1]]]
+    weaker = min(after[cut], after[cut] - after[0])
+    support = expit(_SUPPORT_TEMPER * weaker - _SECTION_COST)
+    return Start(int(word), int(min(earliest, word)), int(max(latest, word)), float(support))
