@@ -133,17 +133,11 @@ def show_bible(seed):
 
 
 def show_books():
-    for name in ("genesis", "exodus"):
-        results = divide_text(
-            MIRROR / f"openscriptures/morphhb/wlc/{name[:3].title()}{'d' * (name == 'exodus')}.xml",
-            corpus=name,
-            hands=2,
-        )
+    for name, file in (("genesis", "Gen"), ("exodus", "Exod")):
+        results = divide_text(MIRROR / f"openscriptures/morphhb/wlc/{file}.xml", corpus=name, hands=2)
         summary, table = results.summary, results.tables["agreement"]
         plain = (table.verses * table.hand_1.where(table.index == 0, table.hand_2)).sum() / table.verses.sum()
-        print(
-            f"{name}: balanced accuracy {summary['accuracy']:.1%}, plain {max(plain, 1 - plain):.1%}, p = {summary['p_value']:.2g}"
-        )
+        print(f"{name}: balanced accuracy {summary['accuracy']:.1%}, plain {max(plain, 1 - plain):.1%}")
     files = sorted(MIRROR.glob("cltk/lat_text_tesserae/texts/caesar.de_bello_gallico.part.*"))
     war = join_documents("", [load_document(str(path), built_in_language("latin")) for path in files])
     for name, document, language in (

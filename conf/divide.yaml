@@ -9,7 +9,7 @@ defaults:
   - override hydra/hydra_logging: none
 
 hands: null  # how many hands; by default as many as pass the test, which may be one
-layer: word  # or lemma, pos, morph or pdp, where the edition has them
+layer: null  # word, lemma, pos, morph or pdp; by default the words, and their lemmas if the edition has them
 
 hydra:
   help:

@@ -28,7 +28,7 @@ def test_no_library_brings_hydra_mlflow_or_plotting_into_the_core():
     assert not imported_by(f"import {', '.join(modules)}") & {*outer, "lightning"}
 
 
-@pytest.mark.parametrize("arguments", [["train", "--help"], ["train", "seeds=0"], ["inspect"]])
+@pytest.mark.parametrize("arguments", [["train", "--help"], ["train", "seeds=0"], ["divide", "--help"], ["inspect"]])
 def test_quick_commands_load_no_heavy_library(arguments):
     loaded = imported_by(f"from stichos.cli.main import main; sys.argv[1:] = {arguments}; main()")
     assert "hydra" in loaded

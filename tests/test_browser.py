@@ -6,7 +6,9 @@ import sys
 import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support import QUICK, client, free_port, need, serving, stichos, table, write_study
+from support import QUICK, book, client, free_port, need, serving, stichos, table, write_study
+
+from stichos import divide_text
 
 expect.set_options(timeout=60_000)
 
@@ -27,6 +29,18 @@ def project(browser, tmp_path_factory):
     (folder / "study/questioned/Mark.txt").rename(folder / "study/questioned/מרקוס's Μᾶρκος.txt")
     stichos("train", "-m", *study, *QUICK, "model=ngram,svm", "out=o", cwd=folder)
     return folder
+
+
+def test_a_division_fits_a_phone_and_shows_markup_as_text(browser, tmp_path):
+    lines = [*book("John", 2400).splitlines(), *book("Romans", 2400).splitlines()]
+    verses = {f"<b>{number // 40 + 1}.{number % 40 + 1}": f"<i> {line}" for number, line in enumerate(lines)}
+    divide_text(verses, language="greek", out=tmp_path)
+    page = browser.new_context(offline=True, viewport={"width": 375, "height": 800}).new_page()
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.get_by_role("cell", name="<b>1.1–").first).to_be_visible()
+    page.locator("td summary").first.click()
+    expect(page.locator("td details p").first).to_contain_text("<i>")
+    assert page.evaluate("document.images[0].naturalWidth > 0 && document.documentElement.scrollWidth <= 375")
 
 
 @pytest.mark.parametrize("report", ["o", "o/0"])

@@ -39,6 +39,16 @@ def test_references(text, units):
     assert ReferenceIndex(REFS).units(text) == units
 
 
+@pytest.mark.parametrize("text", ["Exod-1 Sam", "Exodus – 1Sam", "Exod 1-1 Samuel"])
+def test_a_range_of_whole_books(text):
+    assert ReferenceIndex(["Gen.1.1", "Exod.1.1", "Lev.1.1", "1Sam.1.1", "1Sam.2.1", "2Sam.1.1"]).units(text) == [
+        1,
+        2,
+        3,
+        4,
+    ]
+
+
 @pytest.mark.parametrize(
     "content",
     [

@@ -4,6 +4,7 @@ Keyword arguments are the command line's settings, with `__` for a dot: `model="
 Nothing is logged unless `track=True`, and no result file is written unless `out=` names a folder.
 """
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -46,7 +47,6 @@ if TYPE_CHECKING:
 
 # By title, or untitled in a list.
 Texts = Mapping[str, str] | Sequence[str]
-_LONGEST_PATH = 250
 
 
 def read_text(
@@ -134,20 +134,19 @@ def run_partition(
 def divide_text(text: str | Path | Texts, *, track: bool = False, **settings: Any) -> "Results":
     """How many hands wrote a text, and where they change. `hands=2` fixes the number.
 
-    `text` is a whole text in one string, the `Path` of a file, or its verses in order, by reference or in a list.
+    `text` is a whole text in one string, the path of a file, or its verses in order, by reference or in a list.
     """
     from stichos.workflows import divide
     from stichos.workflows.one_text import load_labels
 
-    if isinstance(text, Path):
+    # Unlike Path.exists, this does not fail on a name as long as a book.
+    if isinstance(text, Path) or (isinstance(text, str) and os.path.exists(text)):  # noqa: PTH110
         return divide.run(_compose("divide", DivideConfig, track, {"corpus__text": text} | settings), SILENT)
     config = _compose("divide", DivideConfig, track, {"corpus__text": IN_MEMORY, "corpus__name": "text"} | settings)
-    if isinstance(text, str) and len(text) < _LONGEST_PATH and Path(text).exists():
-        raise StichosError(f"A string is read as the text itself. For the file, give pathlib.Path({text!r}).")
     if isinstance(text, str):
-        document = documents_from_texts([("text", text)], config.language, config.layer)[0]
+        document = documents_from_texts([("text", text)], config.language, config.layer or "word")[0]
     else:
-        document = _from_verses(text, config.language, [config.layer])
+        document = _from_verses(text, config.language, [config.layer or "word"])
     whole, document = document, select_range(document, config.corpus.range)
     return divide.run_on(document, load_labels(config, document, whole.refs), config, SILENT)
 

@@ -89,6 +89,9 @@ class ReferenceIndex:
             if units := self.citations.units(f"{above}.{text}" if above else text):
                 return Span(units), parse_point(self.refs[units[-1]])
         ends = _DASH.split(text)
+        books = [parse_point(end) for end in regex.split(r"\p{Pd}", text)]
+        if len(books) == 2 and all(one and one.book and one.book in self.books for one in books):  # Gen-Deut
+            ends = regex.split(r"\p{Pd}", text)
         first = self._complete(ends[0], previous, continues)
         last = self._complete(ends[-1], first, continues=True) if len(ends) > 1 else first
         start, stop = self._extent(first, text)[0], self._extent(last, text)[1] + 1

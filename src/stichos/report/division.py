@@ -14,6 +14,7 @@ from stichos.report.division_figure import strip_figure
 from stichos.report.results import Results
 from stichos.storage import Json
 
+_NOTABLE_REPETITION = 100  # words
 GENRE = (
     "A change of genre, subject or edition can look like a change of hand: a speech in a history, a list, a long "
     "quotation, or two works by one writer. Read the sections before you say that another person wrote them."
@@ -34,6 +35,11 @@ def division_results(
     if description.agreement is not None:
         tables["agreement"] = description.agreement
     findings = [*_answer(division), *_function_words(division), *_against_labels(description)]
+    if division.repeated_words >= _NOTABLE_REPETITION:
+        findings.append(
+            f"{division.repeated_words:,} words repeat an earlier passage. They were not counted, and go with the "
+            "words before them."
+        )
     findings.append(reference.basis(document.words))
     context: Json = {
         "findings": [*findings, GENRE],

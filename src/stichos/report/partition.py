@@ -68,7 +68,7 @@ def _differences(direct: DirectTest) -> list[str]:
             pairs.differ
         ),
         "These differ no more than parts of a single work often do": pairs.p_value.notna() & ~pairs.differ,
-        f"Not tested, since a part needs {LEAST_WORDS} words": pairs.p_value.isna(),
+        f"Not tested, since a part needs {LEAST_WORDS} words that repeat no earlier passage": pairs.p_value.isna(),
     }
     findings = []
     for outcome, own in outcomes.items():

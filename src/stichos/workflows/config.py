@@ -64,7 +64,7 @@ class PartitionConfig(OneTextConfig):
 
 class DivideConfig(OneTextConfig):
     hands: int | None = Field(ge=1, le=MOST_HANDS)
-    layer: LayerName
+    layer: LayerName | None
 
 
 Config = TypeVar("Config", bound=JobConfig)

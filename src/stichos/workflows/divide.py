@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def run(config: DivideConfig, progress: Progress) -> "Results":
     progress.stage("Reading the text")
-    document, all_refs = load_text(config, [config.layer])
+    document, all_refs = load_text(config, [config.layer or "word"])
     return run_on(document, load_labels(config, document, all_refs), config, progress)
 
 

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from stichos.corpus.document import Layer
 from stichos.features.ngrams import character_ngrams
+from stichos.features.style import is_first_occurrence
 from stichos.text.tokenise import offsets
 
 _BLOCK, _MOST_BLOCKS = 16, 2000  # about a verse; the time grows with the cube of their number
@@ -15,43 +16,19 @@ _LEAST_BLOCKS, _MOST_FEATURES = 3, 8000
 _PASSAGE = 400  # words
 _RARE = 0.002  # a rate; features rarer than this weigh alike
 _TOKEN_WEIGHT = 3  # against a letter triple's
-FUNCTION_WORDS = 60
+_FUNCTION_WORDS = 60
 
 
 @dataclass(frozen=True)
 class Blocks:
-    words: np.ndarray  # in each block
+    words: np.ndarray  # that count, in each block
     counts: sparse.csr_array  # (blocks, features), under a square root
     weights: np.ndarray  # of the features, by their kind
 
-    @classmethod
-    def of(cls, words: Layer, tags: Layer | None = None) -> Self:
-        """With `tags`, the same blocks count those instead."""
-        edges = _edges(words)
-        tokens, starts = (words, edges) if tags is None else (tags, _tag_edges(words, tags, edges))
-        single = _count(tokens.ids, starts, len(tokens.vocabulary))
-        # The last token pairs with the first, so that there are as many pairs as tokens.
-        codes = tokens.ids * np.int64(len(tokens.vocabulary)) + np.roll(tokens.ids, -1)
-        pairs, ids = np.unique(codes, return_inverse=True)
-        kinds = [(single, _TOKEN_WEIGHT), (_count(ids, starts, len(pairs)), _TOKEN_WEIGHT)]
-        if tags is None:
-            triples, owners = character_ngrams([f" {word} " for word in tokens.vocabulary], [3])
-            ids = np.unique(triples, return_inverse=True)[1]
-            spelling = sparse.csr_array((np.ones(len(ids), np.float32), (owners, ids)))
-            kinds.append((single @ spelling, 1))
-        weights = np.concatenate([np.full(counts.shape[1], weight) for counts, weight in kinds])
-        return cls(np.diff(edges), sparse.hstack([counts for counts, _ in kinds], "csr").sqrt(), weights)
-
-    @classmethod
-    def of_function_words(cls, words: Layer) -> Self:
-        edges = _edges(words)
-        counts = _count(words.ids, edges, len(words.vocabulary))[:, function_words(words)]
-        return cls(np.diff(edges), counts.sqrt(), np.ones(counts.shape[1]))
-
-    @property
-    def edges(self) -> np.ndarray:
-        """The first word of each block, then the number of words."""
-        return offsets(self.words)
+    def beside(self, other: Self, weight: float) -> Self:
+        """With the features of the same blocks on another layer."""
+        counts = sparse.hstack([self.counts, other.counts], "csr")
+        return type(self)(self.words, counts, np.concatenate([self.weights, weight * other.weights]))
 
     def select(self, rows: np.ndarray) -> Self:
         return type(self)(self.words[rows], self.counts[rows], self.weights)
@@ -72,26 +49,60 @@ class Blocks:
         return profiles * scale / np.sqrt(self.words, dtype=np.float32)[:, None]
 
 
-def _edges(words: Layer) -> np.ndarray:
-    """A block begins with a verse wherever one is near."""
-    count = min(round(len(words) / _BLOCK), _MOST_BLOCKS)
-    even = np.linspace(0, len(words), count + 1)
-    nearest = words.starts[np.searchsorted((words.starts[1:] + words.starts[:-1]) / 2, even)]
-    return np.unique(np.where(abs(nearest - even) <= even[1] / 2, nearest, even.round())).astype(int)
+@dataclass(frozen=True)
+class Cutting:
+    """Where a text's blocks begin. A long run of words counts only once, or each copy would give the other away."""
+
+    words: Layer
+    counted: np.ndarray  # for each word
+    edges: np.ndarray  # the first word of each block, then the number of words
+
+    @classmethod
+    def of(cls, words: Layer) -> Self:
+        """A block begins with a verse wherever one is near."""
+        counted = is_first_occurrence(words)
+        starts, total = offsets(counted)[words.starts], counted.sum()
+        even = np.linspace(0, total, 1 + np.clip(round(total / _BLOCK), 1, _MOST_BLOCKS))
+        nearest = starts[np.searchsorted((starts[1:] + starts[:-1]) / 2, even)]
+        edges = np.unique(np.where(abs(nearest - even) <= even[1] / 2, nearest, even.round())).astype(int)
+        return cls(words, counted, np.append(np.flatnonzero(counted), len(words))[edges])
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """Over each block's counted words."""
+        return np.add.reduceat(values * self.counted, self.edges[:-1])
+
+    def blocks(self, tags: Layer | None = None) -> Blocks:
+        """With `tags`, the blocks count those instead of the words."""
+        tokens = self.words if tags is None else tags
+        ids, starts = self._tokens(tokens)
+        single = _count(ids, starts, len(tokens.vocabulary))
+        # The last token pairs with the first, so that there are as many pairs as tokens.
+        pairs, pair_ids = np.unique(ids * np.int64(len(tokens.vocabulary)) + np.roll(ids, -1), return_inverse=True)
+        kinds = [(single, _TOKEN_WEIGHT), (_count(pair_ids, starts, len(pairs)), _TOKEN_WEIGHT)]
+        if tags is None:
+            triples, owners = character_ngrams([f" {word} " for word in tokens.vocabulary], [3])
+            columns = np.unique(triples, return_inverse=True)[1]
+            kinds.append((single @ sparse.csr_array((np.ones(len(owners), np.float32), (owners, columns))), 1))
+        weights = np.concatenate([np.full(counts.shape[1], weight) for counts, weight in kinds])
+        return Blocks(self.sums(np.array(1)), sparse.hstack([counts for counts, _ in kinds], "csr").sqrt(), weights)
+
+    def function_word_blocks(self) -> Blocks:
+        counts = _count(*self._tokens(self.words), len(self.words.vocabulary))[:, function_words(self.words)]
+        return Blocks(self.sums(np.array(1)), counts.sqrt(), np.ones(counts.shape[1]))
+
+    def _tokens(self, layer: Layer) -> tuple[np.ndarray, np.ndarray]:
+        """Those that count, and each block's first. Inside a verse, tags are matched with words in proportion."""
+        places = np.interp(np.arange(len(layer)) + 0.5, layer.starts, self.words.starts).astype(int)
+        places = np.minimum(places, len(self.words) - 1)
+        kept = self.counted[places]
+        return layer.ids[kept], np.searchsorted(places[kept], self.edges)
 
 
 def function_words(words: Layer) -> np.ndarray:
     """The words that are in the most stretches of 50: few of them tell the subject."""
     starts = np.append(np.arange(0, len(words), 50), len(words))
     spread = np.bincount(_count(words.ids, starts, len(words.vocabulary)).indices)
-    return np.argsort(-spread, kind="stable")[:FUNCTION_WORDS]
-
-
-def _tag_edges(words: Layer, tags: Layer, edges: np.ndarray) -> np.ndarray:
-    """Tags are not aligned with words, so inside a verse they are shared out in proportion."""
-    starts = np.interp(edges, words.starts, tags.starts).round().astype(int)
-    starts[0] = 0
-    return starts
+    return np.argsort(-spread, kind="stable")[:_FUNCTION_WORDS]
 
 
 def _count(ids: np.ndarray, starts: np.ndarray, size: int) -> sparse.csr_array:

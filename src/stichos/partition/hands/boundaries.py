@@ -8,8 +8,9 @@ from scipy.special import expit, softmax
 from stichos.corpus.document import Layer
 
 DOUBT = 0.9  # how often the range of doubt is meant to hold the true start
-_PLACE_TEMPER, _SUPPORT_TEMPER = 0.4, 0.3  # neighbouring blocks are not independent witnesses
-_SECTION_COST = 3.0  # nats: the search has tried many places
+_TEMPER = 0.4  # neighbouring blocks are not independent witnesses
+# A logistic fit, on made texts, of whether a start is within 300 words of a true one.
+_SUPPORT_SLOPE, _EVEN_EVIDENCE = 1.1, 12.0
 _LONG_VERSE = 200  # words; inside a shorter one, no section starts
 
 
@@ -18,13 +19,13 @@ class Start:
     word: int
     earliest: int
     latest: int
-    support: float  # that the hand changes hereabouts, if the two hands are real
+    support: float  # the chance that the hand changes near here, if the two hands are real
 
 
 def locate(words: Layer, edges: np.ndarray, cut: int, evidence: np.ndarray) -> Start:
     """The blocks of two sections have these `edges`, and meet at `cut`. `evidence` is each one's for the second."""
     after = np.cumsum(evidence[::-1])[::-1]
-    chances = softmax(_PLACE_TEMPER * after[1:]).cumsum()
+    chances = softmax(_TEMPER * after[1:]).cumsum()
     earliest, latest = edges[1 + np.searchsorted(chances, [(1 - DOUBT) / 2, (1 + DOUBT) / 2])]
 
     # A start may move to the middle of either section, so that no two can cross.
@@ -33,5 +34,5 @@ def locate(words: Layer, edges: np.ndarray, cut: int, evidence: np.ndarray) -> S
     fitting = (words.starts[verses] == edges[cuts]) | (np.diff(words.starts)[verses] > _LONG_VERSE)
     word = edges[cuts[np.lexsort((-abs(cuts - cut), after[cuts], fitting))[-1]]]
     weaker = min(after[cut], after[cut] - after[0])
-    support = expit(_SUPPORT_TEMPER * weaker - _SECTION_COST)
+    support = expit(_SUPPORT_SLOPE * np.log(max(weaker, 1) / _EVEN_EVIDENCE))
     return Start(int(word), int(min(earliest, word)), int(max(latest, word)), float(support))

@@ -8,10 +8,10 @@ import pandas as pd
 
 from stichos.corpus.document import Document
 from stichos.corpus.labels import Labels
-from stichos.partition.hands.blocks import Blocks
+from stichos.partition.hands.blocks import Cutting
 from stichos.partition.hands.discriminant import Discriminant
 from stichos.partition.hands.reference import Reference
-from stichos.partition.hands.single_works import ALL_FEATURES, FUNCTION_WORDS, LEVEL
+from stichos.partition.hands.single_works import ALL_FEATURES, FUNCTION_WORDS, LEVEL, SingleWorks
 from stichos.partition.hands.splits import LEAST_WORDS
 
 
@@ -34,15 +34,22 @@ def compare_parts(document: Document, labels: Labels, reference: Reference) -> D
     rows = []
     sizes = np.diff(document.layers["word"].starts)
     for pair in combinations(range(len(labels.names)), 2):
-        counts, p = [int(sizes[labels.classes == label].sum()) for label in pair], [np.nan, np.nan]
+        verses = np.flatnonzero(np.isin(labels.classes, pair))
+        second = np.repeat(labels.classes[verses] == pair[1], sizes[verses])
+        counts, p = [int((~second).sum()), int(second.sum())], [np.nan, np.nan]
         if min(counts) >= LEAST_WORDS:
-            verses = np.flatnonzero(np.isin(labels.classes, pair))
-            words = document.select(verses.tolist()).layers["word"]
-            second = np.repeat(labels.classes[verses] == pair[1], sizes[verses])
-            for view, blocks in ((ALL_FEATURES, Blocks.of(words)), (FUNCTION_WORDS, Blocks.of_function_words(words))):
-                shares = np.add.reduceat(second, blocks.edges[:-1]) / blocks.words
-                strength = Discriminant.fit(blocks).strength(shares[:, None])[0]
-                p[view] = reference.works.p_of_parts(strength, len(words), view)
+            p = _p_values(Cutting.of(document.select(verses.tolist()).layers["word"]), second, reference.works)
         rows.append((*(labels.names[label] for label in pair), *counts, *p, p[ALL_FEATURES] <= LEVEL))
     columns = ["label", "against", "words", "words_against", "p_value", "p_function_words", "differ"]
     return DirectTest(pd.DataFrame(rows, columns=columns), reference)
+
+
+def _p_values(cutting: Cutting, second: np.ndarray, works: SingleWorks) -> list[float]:
+    """On all features, and on function words."""
+    own = cutting.sums(second)
+    if min(own.sum(), cutting.sums(~second).sum()) < LEAST_WORDS:
+        return [np.nan, np.nan]
+    return [
+        works.p_of_parts(Discriminant.fit(blocks).strength((own / blocks.words)[:, None])[0], blocks.words.sum(), view)
+        for view, blocks in ((ALL_FEATURES, cutting.blocks()), (FUNCTION_WORDS, cutting.function_word_blocks()))
+    ]

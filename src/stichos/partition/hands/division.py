@@ -7,27 +7,18 @@ import pandas as pd
 
 from stichos.corpus.document import Document
 from stichos.errors import StichosError
-from stichos.partition.hands.blocks import Blocks
-from stichos.partition.hands.boundaries import Start, locate
+from stichos.features.style import is_first_occurrence
+from stichos.partition.hands.blocks import Blocks, Cutting
 from stichos.partition.hands.discriminant import Discriminant
+from stichos.partition.hands.sections import Split, section_tables
 from stichos.partition.hands.single_works import ALL_FEATURES, FUNCTION_WORDS, LEAST_TESTED, LEVEL, SingleWorks
 from stichos.partition.hands.splits import best_splits, merit
 from stichos.partition.settings import MOST_HANDS
 
 MOST_WORDS = 2_000_000
-_SHAPE_DISCOUNT = np.array([1, 1, 1.3])  # an alternation always fits a little better, by its stray sections
-_OPENING = 8  # words
-
-
-@dataclass(frozen=True)
-class Split:
-    """One hand's blocks, shared between two."""
-
-    rows: np.ndarray  # the blocks
-    second: np.ndarray  # whether each goes to the new hand
-    evidence: np.ndarray  # of each, for the new hand
-    p: float
-    p_function_words: float
+_SHAPE_DISCOUNT = np.array([1, 1, 1.5])  # an alternation always fits a little better, by its stray sections
+_LEMMA_WEIGHT = 2
+_SLIVER = 100  # words
 
 
 @dataclass(frozen=True)
@@ -36,6 +27,7 @@ class Division:
     sections: pd.DataFrame
     assignments: pd.DataFrame
     splits: pd.DataFrame  # in the order in which they were made
+    repeated_words: int
     p: float  # of the first split, whether or not it was made
     p_next: float | None  # of the best split that was not made
     is_forced: bool
@@ -52,17 +44,16 @@ def require_length(document: Document) -> None:
             f"The text has {document.words:,} words. To be divided it needs from {LEAST_TESTED:,} to {MOST_WORDS:,}. "
             "Choose another text or corpus.range."
         )
+    if is_first_occurrence(document.layers["word"]).sum() < LEAST_TESTED:
+        raise StichosError(f"The text repeats itself: without its repetitions it has under {LEAST_TESTED:,} words.")
 
 
-def divide(document: Document, works: SingleWorks, hands: int | None = None, layer: str = "word") -> Division:
+def divide(document: Document, works: SingleWorks, hands: int | None = None, layer: str | None = None) -> Division:
     """Each split is tested against `works`. With `hands`, the best splits are made whether they pass or not."""
     words = document.layers["word"]
-    blocks = Blocks.of(words)
-    views = (
-        blocks,
-        Blocks.of_function_words(words),
-        None if layer == "word" else Blocks.of(words, document.layers[layer]),
-    )
+    cutting = Cutting.of(words)
+    blocks = cutting.blocks()
+    views = blocks, cutting.function_word_blocks(), _tagged(document, cutting, blocks, layer)
     first = _best_split(np.arange(len(blocks.words)), *views, works, forced=hands is not None)
     made: list[Split] = []
     waiting = [first] if first else []
@@ -80,7 +71,7 @@ def divide(document: Document, works: SingleWorks, hands: int | None = None, lay
             f"{LEAST_TESTED:,} words that differ among themselves. Lower hands=."
         )
 
-    sections, splits = _tables(document, blocks, made)
+    sections, splits = section_tables(document, cutting.edges, made)
     by_word = np.repeat(sections.hand.to_numpy(), sections.words)
     middles = np.minimum((words.starts[:-1] + words.starts[1:]) // 2, len(words) - 1)
     return Division(
@@ -88,11 +79,20 @@ def divide(document: Document, works: SingleWorks, hands: int | None = None, lay
         sections,
         pd.DataFrame({"ref": document.refs, "hand": by_word[middles]}),
         splits,
+        int((~cutting.counted).sum()),
         first.p if first else 1.0,
         min((split.p for split in waiting), default=None) if made and hands is None else None,
         hands is not None,
-        _tables(document, blocks, [first])[0] if first and not made else None,
+        section_tables(document, cutting.edges, [first])[0] if first and not made else None,
     )
+
+
+def _tagged(document: Document, cutting: Cutting, blocks: Blocks, layer: str | None) -> Blocks | None:
+    """What the search reads, if not the words alone. By default, lemmas are read beside them."""
+    tags = document.layers.get(layer or "lemma")
+    if tags is None or tags is cutting.words:
+        return None
+    return cutting.blocks(tags) if layer else blocks.beside(cutting.blocks(tags), _LEMMA_WEIGHT)
 
 
 def _best_split(
@@ -112,7 +112,7 @@ def _best_split(
     eligible = np.isfinite(merits) & (forced | (p <= max(LEVEL, p.min())))
     shape = np.where(eligible, merits / _SHAPE_DISCOUNT ** np.sign(merits), -np.inf).argmax()
     on_function_words = Discriminant.fit(function_words.select(rows)).strength(splits)
-    second = splits[:, shape] > 0.5
+    second = _without_slivers(splits[:, shape] > 0.5, rows, blocks.words[rows])
     return Split(
         rows,
         second,
@@ -122,53 +122,12 @@ def _best_split(
     )
 
 
-def _tables(document: Document, blocks: Blocks, made: list[Split]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The sections and the splits."""
-    owners = np.zeros(len(blocks.words), int)
-    for number, split in enumerate(made, 1):
-        owners[split.rows[split.second]] = number
-    hands = pd.factorize(owners)[0] + 1
-    edges = np.concatenate([[0], np.flatnonzero(np.diff(hands)) + 1, [len(hands)]])
-    sides = [
-        [sorted(set(hands[split.rows[side]].tolist())) for side in (~split.second, split.second)] for split in made
-    ]
-    starts, p_values = [Start(0, 0, 0, np.nan)], [np.nan]
-    for before, at, after in zip(edges, edges[1:], edges[2:], strict=False):
-        split = next(one for one, own in zip(made, sides, strict=True) if _parts(own, hands[before], hands[at]))
-        own = slice(*np.searchsorted(split.rows, [before, after]))
-        evidence = split.evidence[own] * (1 if split.second[own][-1] else -1)
-        starts.append(locate(document.layers["word"], blocks.edges[before : after + 1], at - before, evidence))
-        p_values.append(split.p)
-
-    firsts = np.array([start.word for start in starts])
-    stops = np.append(firsts[1:], document.words)
-    doubts = pd.DataFrame(starts[1:], range(1, len(starts)), ["earliest", "latest"]).astype(int)
-    sections = pd.DataFrame(
-        {
-            "first_ref": [document.ref_of("word", word) for word in firsts],
-            "last_ref": [document.ref_of("word", word - 1) for word in stops],
-            "words": stops - firsts,
-            "hand": hands[edges[:-1]],
-            "support": [start.support for start in starts],
-            "p_value": p_values,
-            **{f"{end}_ref": doubts[end].map(lambda word: document.ref_of("word", word)) for end in doubts},
-            "first_word": firsts + 1,
-            **{f"{end}_word": (doubts[end] + 1).astype("Int64").reindex(range(len(starts))) for end in doubts},
-            "opening": [
-                document.excerpt("word", first, min(first + _OPENING, stop))
-                for first, stop in zip(firsts, stops, strict=True)
-            ],
-        },
-        range(len(starts)),
-    )
-    # Verses without words at either end still belong to a section.
-    sections.loc[0, "first_ref"], sections.loc[len(starts) - 1, "last_ref"] = document.refs[0], document.refs[-1]
-    splits = [
-        (*(" ".join(map(str, side)) for side in sorted(own)), split.p, split.p_function_words)
-        for split, own in zip(made, sides, strict=True)
-    ]
-    return sections, pd.DataFrame(splits, columns=["hands", "against", "p_value", "p_function_words"])
-
-
-def _parts(sides: list[list[int]], one: int, other: int) -> bool:
-    return all({one, other} & set(side) for side in sides)
+def _without_slivers(second: np.ndarray, rows: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """A few words beside another hand's section are the error of that boundary, and no section of their own."""
+    tidy = second.copy()
+    for piece in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(rows) > 1) + 1):
+        for blocks in (piece, piece[::-1]):
+            run = np.argmax(tidy[blocks] != tidy[blocks[0]])
+            if words[blocks[:run]].sum() < _SLIVER:
+                tidy[blocks[:run]] = tidy[blocks[run]]
+    return tidy if 0 < tidy.sum() < len(tidy) else second

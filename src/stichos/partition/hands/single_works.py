@@ -9,7 +9,7 @@ import numpy as np
 from stichos import storage
 from stichos.corpus.document import Layer
 from stichos.parallel import Compute, run_tasks
-from stichos.partition.hands.blocks import Blocks
+from stichos.partition.hands.blocks import Cutting
 from stichos.partition.hands.discriminant import Discriminant
 from stichos.partition.hands.splits import JOIN, best_splits
 from stichos.settings import DATA
@@ -23,7 +23,7 @@ LENGTHS = LEAST_TESTED * 2 ** np.arange(12)
 _DOUBLINGS = np.cumsum([0, 0.5, 0.6, 1, 1.1, 1.3, 0.7, 0.7, 1, 1, 1, 1])
 _ENOUGH_WORKS = 40
 # A join gets most of the false findings that are allowed. An alternation most often follows speeches or quotations.
-_HANDICAPS = np.array([1, 1.1, 1.25])
+_HANDICAPS = np.array([1, 1.25, 1.4])
 BUILT_IN = DATA / "single_works" / "strengths.npz"
 
 
@@ -106,6 +106,9 @@ def _stretch(words: Layer, start: int, length: int) -> Layer:
 
 
 def _measure(place: int, words: Layer) -> tuple[int, list[np.ndarray]]:
-    discriminant = Discriminant.fit(Blocks.of(words))
+    cutting = Cutting.of(words)
+    if cutting.counted.sum() < LEAST_TESTED / 4:  # it is nearly all repetition
+        return place, [np.zeros(3)] * 2
+    discriminant = Discriminant.fit(cutting.blocks())
     splits = best_splits(discriminant)
-    return place, [discriminant.strength(splits), Discriminant.fit(Blocks.of_function_words(words)).strength(splits)]
+    return place, [discriminant.strength(splits), Discriminant.fit(cutting.function_word_blocks()).strength(splits)]

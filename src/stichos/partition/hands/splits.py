@@ -10,8 +10,8 @@ LEAST_WORDS = 500  # of a hand; in a very short text, a quarter of it
 _MOST_CUTS = 500
 _SMOOTHING, _MOST_WINDOWS = 50, 800  # words; windows
 _PATTERNS, _ROUNDS = 6, 8
-_FIRST_SWITCH = 1 / 400  # for each word
-TEMPER = 0.6  # neighbouring blocks are not independent witnesses
+_FIRST_SWITCH = 1 / 200  # for each word
+_TEMPER = 0.6  # neighbouring blocks are not independent witnesses
 
 
 def best_splits(discriminant: Discriminant) -> np.ndarray:
@@ -33,13 +33,13 @@ def best_splits(discriminant: Discriminant) -> np.ndarray:
 
 
 def merit(discriminant: Discriminant, splits: np.ndarray) -> np.ndarray:
-    """What chooses among splits: strength, less the nats that it takes to say where the hand changes.
+    """What chooses among splits: strength, less half the nats that it takes to say where the hand changes.
 
     A short list or a refrain is very easy to predict, so a split into unequal shares counts for less.
     """
     rate, share = np.diff(splits > 0.5, axis=0).mean(0), discriminant.share(splits)
     strength = discriminant.strength(splits) * 2 * np.sqrt(np.maximum(share * (1 - share), 0))
-    return np.where(rate > 0, strength - len(splits) * (entr(rate) + entr(1 - rate)), -np.inf)
+    return np.where(rate > 0, strength - len(splits) / 2 * (entr(rate) + entr(1 - rate)), -np.inf)
 
 
 def posterior(evidence: np.ndarray, switch: np.ndarray) -> np.ndarray:
@@ -75,6 +75,6 @@ def _refined(discriminant: Discriminant, starts: np.ndarray) -> np.ndarray:
     labels, count = starts.astype(float), len(starts)
     switch = np.full(starts.shape[1], min(0.05, _FIRST_SWITCH * discriminant.words.mean()))
     for _ in range(_ROUNDS):
-        labels = posterior(TEMPER * discriminant.evidence(labels), switch)
+        labels = posterior(_TEMPER * discriminant.evidence(labels), switch)
         switch = (np.count_nonzero(np.diff(labels > 0.5, axis=0), axis=0) + 1) / (count + 2)
     return labels
