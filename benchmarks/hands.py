@@ -113,7 +113,7 @@ def show_trials(made):
     print(
         f"Of {len(true)} true starts, {true.covered.mean():.1%} lie in their range, of {true.width.median():.0f} words."
     )
-    by_support = starts.groupby(pd.cut(starts.support, [0, 0.5, 0.9, 0.99, 1]), observed=True).true
+    by_support = starts.groupby(pd.cut(starts.support, [0, 0.5, 0.9, 1]), observed=True).true
     print(by_support.agg(["size", "mean"]).round(2).to_string(), "\n")
 
 
@@ -135,9 +135,7 @@ def show_bible(seed):
 def show_books():
     for name, file in (("genesis", "Gen"), ("exodus", "Exod")):
         results = divide_text(MIRROR / f"openscriptures/morphhb/wlc/{file}.xml", corpus=name, hands=2)
-        summary, table = results.summary, results.tables["agreement"]
-        plain = (table.verses * table.hand_1.where(table.index == 0, table.hand_2)).sum() / table.verses.sum()
-        print(f"{name}: balanced accuracy {summary['accuracy']:.1%}, plain {max(plain, 1 - plain):.1%}")
+        print(f"{name}: balanced accuracy {results.summary['accuracy']:.1%}, p = {results.summary['p_value']:.2g}")
     files = sorted(MIRROR.glob("cltk/lat_text_tesserae/texts/caesar.de_bello_gallico.part.*"))
     war = join_documents("", [load_document(str(path), built_in_language("latin")) for path in files])
     for name, document, language in (
@@ -149,13 +147,13 @@ def show_books():
             division = divide(document, reference(document, language).works, hands)
             print(f"\n{name}, hands={hands}: {division.count} found, p = {division.p:.2g}")
             sections = division.sections if division.candidate is None else division.candidate
-            print(sections.iloc[:, :8].round(3).to_string(index=False))
+            print(sections[["passage", "words", "hand", "support", "could_start_at"]].to_string(max_rows=8))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--works", type=Path, default=MIRROR.parent / "authorship", help="the folder of works.tsv")
-    parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=200)
     parser.add_argument("--only", choices=["works", "novels", "bible", "books"])
     options = parser.parse_args()
     parts = {

@@ -107,6 +107,7 @@ def test_a_join_is_found_with_its_doubt_and_its_marks(joined):
     marks = results.tables["marks"].groupby("hand").head(8)
     assert {(1, "ιησους"), (2, "δια")} <= set(zip(marks.hand, marks.feature, strict=True))
     assert results.summary["survives_on_function_words"] == 1
+    assert {"και", "δε"} <= set(results.context["function_words"]) and "ιησους" not in results.context["function_words"]
     assert "change of genre" in results.html() and "of the Greek library" in results.html()
 
 
@@ -124,13 +125,13 @@ def test_a_passage_that_stands_twice_makes_no_hand(title):
     results = divide_text(verses, language="greek")
     assert results.summary["hands"] == 1 and "repeat an earlier passage" in results.html()
     labels = ["twice" if 100 <= place < 170 or 400 <= place < 470 else "once" for place in range(570)]
-    assert not run_partition(verses, labels, language="greek", **TINY_GRID).tables["differences"].differ[0]
+    assert run_partition(verses, labels, language="greek", **TINY_GRID).summary["p_direct"] > LEVEL
 
 
 def test_hands_that_are_asked_for_are_not_called_evidence():
     results = divide_text(lines("Mark", 0, 400), language="greek", hands=3)
     assert set(results.tables["sections"].hand) == {1, 2, 3} and results.summary["passed"] == 0
-    assert "no evidence" in results.html() and "as asked" in results.title
+    assert "does not show them" in results.html() and "as asked" in results.title
 
 
 def test_an_insertion_is_found():
@@ -167,7 +168,11 @@ def test_a_change_of_subject_alone_does_not_survive_on_function_words():
 
 
 def test_a_text_on_one_line_is_divided_inside_it(joined):
-    sections = divide_text(" ".join(joined), language="greek").tables["sections"]
+    results = divide_text(" ".join(joined), language="greek")
+    sections, marks = results.tables["sections"], results.tables["marks"].groupby("hand").first()
+    assert sections.passage[1] == f"1 (word {sections.first_word[1]:,})–1 (word 6,000)"
+    assert marks.feature[1] == "ιησους" and "Ἰησοῦς" in results.context["verses"][marks.examples[1].split("; ")[0]]
+    assert marks.per_1000[1] == pytest.approx(1000 * marks["count"][1] / sections.words[0])
     assert list(sections.first_ref) == ["1", "1"] and abs(sections.first_word[1] - 3001) < 100
     assert sections.opening[1] in " ".join(joined[240:260])
 
@@ -197,6 +202,8 @@ def test_every_layer_finds_the_join_of_two_tagged_books(tmp_path, layer):
         (["και λογος"] * 1000, {}, "repeats itself"),
         (lines("Mark", 0, 100), {"hands": 3}, "cannot be shared among 3"),
         (Path("missing.txt"), {}, "missing.txt"),
+        ("missing.txt", {}, "no such"),
+        (None, {}, "as a string"),
     ],
 )
 def test_what_cannot_be_divided_is_refused(text, settings, message):
@@ -212,7 +219,7 @@ def test_words_that_never_recur_still_get_an_answer():
 
 def test_without_a_library_the_report_says_what_the_p_rests_on(joined):
     results = divide_text(joined, language="greek", library=None)
-    assert results.summary["hands"] == 2 and results.summary["calibration"] == "in Greek, Latin and Arabic"
+    assert results.summary["hands"] == 2 and results.summary["library"] == "all languages"
     assert "No library of this text's language" in results.context["prose"][-1]
 
 
@@ -222,6 +229,9 @@ def test_ones_own_library_calibrates_and_never_holds_the_text(tmp_path):
     settings = {"language": "greek", "library__path": tmp_path, "compute__workers": 1}
     results = divide_text(lines("John", 100, 350) + lines("Romans", 100, 350), **settings)
     assert results.summary["hands"] == 2 and results.summary["p_value"] == 1 / 24
+    assert results.tables["splits"].p_needed[0] == LEVEL and "the p-values are rough" in results.context["prose"][-1]
+    three = lines("John", 100, 350) + lines("Romans", 100, 350) + lines("Revelation", 300, 550)
+    assert divide_text(three, hands=3, **settings).tables["splits"].p_needed[1] == 1 / 24  # no lower p can be had
     assert "from 3 single works of your library" in results.context["prose"][-1]
     assert "very text: John." in results.context["prose"][-1]
     (tmp_path / "Acts_Book.txt").unlink()
@@ -253,6 +263,19 @@ def test_the_shipped_strengths_are_what_the_code_gives_today(mirror):
         fresh = SingleWorks.measure([Work("", "", read(place).layers["word"])], [2000], 2, Compute(workers=1))
         own = shipped.strengths[(shipped.works == place) & (shipped.words == 2000)]
         assert fresh.strengths[:, :, :2] == pytest.approx(own[:, :, :2], rel=0.02, abs=0.05)
+
+
+def test_four_latin_authors_are_parted(mirror):
+    names = ["caesar.de_bello_gallico.part.1", "plautus.amphitruo", "vergil.aeneid.part.1", "cicero.de_amicitia"]
+    texts = [
+        load_document(str(mirror / f"cltk/lat_text_tesserae/texts/{name}.tess"), built_in_language("latin"))
+        for name in names
+    ]
+    words = [word for text in texts for word in text.layers["word"].tokens(500, 4000)]
+    sections = divide_text(" ".join(words), language="latin", hands=4).tables["sections"]
+    assert list(sections.hand) == [1, 2, 3, 4] and list(sections.first_word) == pytest.approx(
+        [1, 3501, 7001, 10501], abs=150
+    )
 
 
 def test_interleaved_prophets_are_parted(mirror):
@@ -295,6 +318,6 @@ def test_the_direct_test_tells_two_writers_from_two_halves():
     assert not pairs[frozenset(["first", "second"])].differ and pairs[frozenset(["first", "second"])].p_value > 0.1
     for half in ("first", "second"):
         assert pairs[frozenset([half, "Paul"])].differ and pairs[frozenset([half, "Paul"])].p_function_words <= LEVEL
-        assert np.isnan(pairs[frozenset([half, "short"])].p_value)
+        assert pairs[frozenset([half, "short"])].differ is pd.NA
     assert results.summary["passed"] == 0 and results.summary["p_direct"] is None
     assert "differ more than contiguous parts" in results.html()

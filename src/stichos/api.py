@@ -4,8 +4,7 @@ Keyword arguments are the command line's settings, with `__` for a dot: `model="
 Nothing is logged unless `track=True`, and no result file is written unless `out=` names a folder.
 """
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,6 +46,7 @@ if TYPE_CHECKING:
 
 # By title, or untitled in a list.
 Texts = Mapping[str, str] | Sequence[str]
+_LONGEST_PATH = 1000  # characters; no text that can be divided is so short
 
 
 def read_text(
@@ -139,8 +139,9 @@ def divide_text(text: str | Path | Texts, *, track: bool = False, **settings: An
     from stichos.workflows import divide
     from stichos.workflows.one_text import load_labels
 
-    # Unlike Path.exists, this does not fail on a name as long as a book.
-    if isinstance(text, Path) or (isinstance(text, str) and os.path.exists(text)):  # noqa: PTH110
+    if isinstance(text, pd.DataFrame) or not isinstance(text, Path | Iterable):
+        raise StichosError("Give the text as a string, as the path of a file, or as its verses in a list or a dict.")
+    if isinstance(text, Path) or (isinstance(text, str) and len(text) < _LONGEST_PATH and "\n" not in text):
         return divide.run(_compose("divide", DivideConfig, track, {"corpus__text": text} | settings), SILENT)
     config = _compose("divide", DivideConfig, track, {"corpus__text": IN_MEMORY, "corpus__name": "text"} | settings)
     if isinstance(text, str):
@@ -175,8 +176,11 @@ def _from_verses(verses: Texts, language: Language, layers: Sequence[str]) -> Do
     if blanks := [ref for ref, text in pairs if not isinstance(text, str)]:
         raise StichosError(f"The verse '{blanks[0]}' is not a string. Give an empty verse as ''.")
     document = Document.from_reading("", Reading([ref for ref, _ in pairs], [text for _, text in pairs]), language)
-    require_script(document, language)
-    require_layers(document, layers)
+    try:
+        require_script(document, language)
+        require_layers(document, layers)
+    except StichosError as error:
+        raise StichosError(f"The text: {error}") from error
     return document
 
 

@@ -137,11 +137,8 @@ def _show_attribution(table: "pd.DataFrame", with_clusters: bool) -> None:
 
 
 def _show_sections(table: "pd.DataFrame") -> None:
-    from stichos.corpus.references import ref_range
-
     rows = [
-        (ref_range(row.first_ref, row.last_ref), row.words, row.hand)
-        + ((f"{min(row.support, 0.99):.0%}", ref_range(row.earliest_ref, row.latest_ref)) if row.Index else ("", ""))
+        (row.passage, row.words, row.hand, f"{min(row.support, 0.99):.0%}" if row.Index else "", row.could_start_at)
         for row in table.head(_MOST_SECTIONS).itertuples()
     ]
     print_table(["Section", "Words", "Hand", "Support", "Could start at"], rows)

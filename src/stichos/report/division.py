@@ -3,7 +3,6 @@
 import pandas as pd
 
 from stichos.corpus.document import Document
-from stichos.corpus.references import ref_range
 from stichos.partition.hands.boundaries import DOUBT
 from stichos.partition.hands.description import Description
 from stichos.partition.hands.division import Division
@@ -32,6 +31,8 @@ def division_results(
     tables = {"sections": division.sections, "assignments": division.assignments}
     if division.count > 1:
         tables |= {"splits": division.splits, "marks": description.marks}
+    if division.candidate is not None:
+        tables["best_split"] = division.candidate
     if description.agreement is not None:
         tables["agreement"] = description.agreement
     findings = [*_answer(division), *_function_words(division), *_against_labels(description)]
@@ -49,46 +50,50 @@ def division_results(
         "function_words": description.function_words,
         "level": LEVEL,
         "doubt": DOUBT,
-        "verses": dict(zip(document.refs, document.texts, strict=True)),
+        "verses": description.examples,
     }
-    summary: Json = description.metrics | {"calibration": reference.source}
-    title = f"{name}: {'no change of hand found' if division.count == 1 else f'{division.count} hands'}"
-    title += ", as asked" * division.is_forced
+    summary: Json = description.metrics | {"library": reference.name}
+    count = f"{division.count} hand{'s' * (division.count > 1)}"
+    title = f"{name}: {count}, as asked" if division.is_forced else f"{name}: {count}"
+    if division.count == 1 and not division.is_forced:
+        title = f"{name}: no change of hand found"
     figures = {"strip": strip_figure(document, division, description.labels)}
     return Results(title, "division.html", summary, tables, figures, context)
 
 
 def _answer(division: Division) -> list[str]:
     if division.count == 1:
-        if division.p <= LEVEL:
-            return [
-                f"One hand was asked for, but single works seldom split as strongly as this (p = {division.p:.2g})."
-            ]
-        answer = [
-            f"No change of hand was found (p = {division.p:.2g}): single works of this length often split as strongly. "
-            "That does not show that one person wrote it all, since a short passage or a like style can be missed."
-        ]
-        if division.candidate is not None:
-            answer.append(f"Its strongest split, which does not pass, {_shape(division.candidate)}.")
-        return answer
+        return _one_hand(division)
     splits, count = division.splits, division.count
-    if failed := _pairs(splits[splits.p_value > LEVEL], "p_value"):
-        return [
-            f"You asked for {count} hands, and any text can be cut so. Single works of this length often split as "
-            f"strongly as {failed}, so the text itself is no evidence for that division."
-        ]
-    answer = [
-        f"The text falls into {count} hands, in {len(division.sections):,} sections. Single works of this length "
-        f"seldom split as strongly: {_pairs(splits, 'p_value')}."
-    ]
-    if division.p_next is not None and count < MOST_HANDS:
+    passes = splits.p_value <= splits.p_needed
+    passed = f"Single works seldom split as strongly as {_pairs(splits[passes], 'p_value')}."
+    if not passes.all():
+        failed = f"This does not pass the test against single works: {_pairs(splits[~passes], 'p_value')}."
+        answer = [f"You asked for {count} hands, and any text can be cut so; the text does not show them. {failed}"]
+        return answer + [passed] * int(passes.any())
+    answer = [f"The text falls into {count} hands, in {len(division.sections):,} sections. {passed}"]
+    if division.further and count < MOST_HANDS:
         answer.append(
-            f"The best further split has p = {division.p_next:.2g}, and needed {LEVEL / count:.2g}, "
-            f"as each of the {count} hands is one more chance of a false one."
+            "The best further split has p = {:.2g}, and needed {:.2g}. Each hand makes the bar higher, since it is "
+            "one more chance of a false split.".format(*division.further)
         )
-    elif division.p_next is not None:
+    elif division.further:
         answer.append(f"No more than {MOST_HANDS} hands are looked for.")
     return answer
+
+
+def _one_hand(division: Division) -> list[str]:
+    if division.p <= LEVEL:
+        answer = f"One hand was asked for, but single works seldom split as strongly as this (p = {division.p:.2g})."
+    else:
+        answer = (
+            f"No change of hand was found: {division.p:.1%} of single works split as strongly, and it takes "
+            f"{LEVEL:.0%} or fewer. That does not show that one person wrote it all. A like style, a short passage "
+            "and sources that alternate are often missed; hands=2 shows the best division there is."
+        )
+    if division.candidate is None:
+        return [answer]
+    return [answer, f"Its strongest split, in best_split.csv, {_shape(division.candidate)}."]
 
 
 def _function_words(division: Division) -> list[str]:
@@ -119,8 +124,6 @@ def _pairs(splits: pd.DataFrame, column: str) -> str:
 
 
 def _shape(sections: pd.DataFrame) -> str:
-    if len(sections) == 2:
-        return f"is at {sections.first_ref[1]}"
-    if len(sections) == 3:
-        return f"sets {ref_range(sections.first_ref[1], sections.last_ref[1])} apart"
-    return f"is into {len(sections):,} alternating sections"
+    if len(sections) > 3:
+        return f"is into {len(sections):,} alternating sections"
+    return f"sets {'lines ' * sections.first_ref[1].isdecimal()}{sections.passage[1]} apart from the rest"

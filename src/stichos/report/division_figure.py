@@ -23,8 +23,7 @@ def strip_figure(document: Document, division: Division, labels: Labels | None) 
     names = {f"Hand {hand + 1}": PALETTE[hand] for hand in range(division.count)}
     _band(axes, 0, np.append(sections.first_word - 1, document.words), sections.hand.to_numpy() - 1, PALETTE)
     for section in sections.iloc[1:].itertuples():
-        if section.words > document.words / 150:
-            axes.plot([section.earliest_word, section.latest_word], [-0.48] * 2, color=INK, linewidth=2.5)
+        axes.plot([section.earliest_word, section.latest_word], [-0.48] * 2, color=INK, linewidth=2.5)
     for section in sections[sections.words > document.words / 40].itertuples():  # so that it reads in grey
         axes.text(section.first_word + section.words / 2, 0, section.hand, ha="center", va="center", color="white")
     if labels:

@@ -6,7 +6,8 @@ from stichos.partition.accuracy import LEVEL, NEARLY_RIGHT, TOO_FEW_BLOCKS
 from stichos.partition.analysis import CONFIDENT, Partition
 from stichos.partition.hands import single_works
 from stichos.partition.hands.direct import DirectTest
-from stichos.partition.hands.splits import LEAST_WORDS
+from stichos.partition.hands.reference import ALL_LANGUAGES
+from stichos.partition.hands.splits import SHORTEST_HAND
 from stichos.partition.settings import Grid
 from stichos.report import partition_figures
 from stichos.report.results import Results
@@ -65,10 +66,10 @@ def _differences(direct: DirectTest) -> list[str]:
     pairs = direct.pairs
     outcomes = {
         "These labelled parts differ more than contiguous parts of a single work do, whether by writer or by genre": (
-            pairs.differ
+            pairs.differ.fillna(False)
         ),
-        "These differ no more than parts of a single work often do": pairs.p_value.notna() & ~pairs.differ,
-        f"Not tested, since a part needs {LEAST_WORDS} words that repeat no earlier passage": pairs.p_value.isna(),
+        "These are not shown to differ, as over 5% of single works differ as much": ~pairs.differ.fillna(True),
+        f"Not tested, since a part needs {SHORTEST_HAND} words that repeat no earlier passage": pairs.p_value.isna(),
     }
     findings = []
     for outcome, own in outcomes.items():
@@ -78,7 +79,7 @@ def _differences(direct: DirectTest) -> list[str]:
             for row in pairs[own].itertuples()
         ]
         findings += [f"Direct test. {outcome}: {'; '.join(named)}."] * bool(named)
-    if not direct.reference.is_own_language and pairs.p_value.notna().any():
+    if direct.reference.name == ALL_LANGUAGES and pairs.p_value.notna().any():
         findings[-1] += f" Its single works are {direct.reference.source}, as no library of this language was used."
     return findings
 

@@ -18,7 +18,7 @@ _TABLES = {
     "train": f"{_STUDY_TABLES} shared_passages confusion distances zeta",
     "evaluate": _STUDY_TABLES,
     "partition": "grid assignments features marks disagreements differences",
-    "divide": "sections assignments splits marks agreement",
+    "divide": "sections assignments splits best_split marks agreement",
     "pan": "problems cross_validation",
     "sweep": "settings comparison",
     "inspect": "dropped",

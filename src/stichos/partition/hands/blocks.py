@@ -16,7 +16,7 @@ _LEAST_BLOCKS, _MOST_FEATURES = 3, 8000
 _PASSAGE = 400  # words
 _RARE = 0.002  # a rate; features rarer than this weigh alike
 _TOKEN_WEIGHT = 3  # against a letter triple's
-_FUNCTION_WORDS = 60
+_FUNCTION_WORDS = 20, 60  # at least, and at most
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Cutting:
         return Blocks(self.sums(np.array(1)), sparse.hstack([counts for counts, _ in kinds], "csr").sqrt(), weights)
 
     def function_word_blocks(self) -> Blocks:
-        counts = _count(*self._tokens(self.words), len(self.words.vocabulary))[:, function_words(self.words)]
+        counts = _count(*self._tokens(self.words), len(self.words.vocabulary))[:, choose_function_words(self.words)]
         return Blocks(self.sums(np.array(1)), counts.sqrt(), np.ones(counts.shape[1]))
 
     def _tokens(self, layer: Layer) -> tuple[np.ndarray, np.ndarray]:
@@ -98,11 +98,11 @@ class Cutting:
         return layer.ids[kept], np.searchsorted(places[kept], self.edges)
 
 
-def function_words(words: Layer) -> np.ndarray:
-    """The words that are in the most stretches of 50: few of them tell the subject."""
-    starts = np.append(np.arange(0, len(words), 50), len(words))
-    spread = np.bincount(_count(words.ids, starts, len(words.vocabulary)).indices)
-    return np.argsort(-spread, kind="stable")[:_FUNCTION_WORDS]
+def choose_function_words(words: Layer) -> np.ndarray:
+    """The words that are most frequent in all but one eighth of the text, as a word of one part's subject is not."""
+    counts = _count(words.ids, np.linspace(0, len(words), 9).astype(int), len(words.vocabulary)).toarray()
+    floors = np.sort(counts, axis=0)[1]
+    return np.lexsort((-np.sqrt(counts).sum(0), -floors))[: np.clip(np.count_nonzero(floors), *_FUNCTION_WORDS)]
 
 
 def _count(ids: np.ndarray, starts: np.ndarray, size: int) -> sparse.csr_array:

@@ -9,9 +9,9 @@ from stichos.corpus.document import Layer
 
 DOUBT = 0.9  # how often the range of doubt is meant to hold the true start
 _TEMPER = 0.4  # neighbouring blocks are not independent witnesses
-# A logistic fit, on made texts, of whether a start is within 300 words of a true one.
-_SUPPORT_SLOPE, _EVEN_EVIDENCE = 1.1, 12.0
-_LONG_VERSE = 200  # words; inside a shorter one, no section starts
+# From how often, in made texts, a start with so much evidence is within 300 words of a true one.
+_SUPPORT_SLOPE, _EVEN_EVIDENCE = 1.4, 20.0
+LONG_VERSE = 200  # words; inside a shorter one, no section starts
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def locate(words: Layer, edges: np.ndarray, cut: int, evidence: np.ndarray) -> S
     # A start may move to the middle of either section, so that no two can cross.
     cuts = np.arange(cut // 2 + 1, (cut + len(evidence)) // 2 + 1)
     verses = np.searchsorted(words.starts, edges[cuts], side="right") - 1
-    fitting = (words.starts[verses] == edges[cuts]) | (np.diff(words.starts)[verses] > _LONG_VERSE)
+    fitting = (words.starts[verses] == edges[cuts]) | (np.diff(words.starts)[verses] > LONG_VERSE)
     word = edges[cuts[np.lexsort((-abs(cuts - cut), after[cuts], fitting))[-1]]]
     weaker = min(after[cut], after[cut] - after[0])
     support = expit(_SUPPORT_SLOPE * np.log(max(weaker, 1) / _EVEN_EVIDENCE))

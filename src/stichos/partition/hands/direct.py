@@ -12,7 +12,7 @@ from stichos.partition.hands.blocks import Cutting
 from stichos.partition.hands.discriminant import Discriminant
 from stichos.partition.hands.reference import Reference
 from stichos.partition.hands.single_works import ALL_FEATURES, FUNCTION_WORDS, LEVEL, SingleWorks
-from stichos.partition.hands.splits import LEAST_WORDS
+from stichos.partition.hands.splits import SHORTEST_HAND
 
 
 @dataclass(frozen=True)
@@ -37,17 +37,17 @@ def compare_parts(document: Document, labels: Labels, reference: Reference) -> D
         verses = np.flatnonzero(np.isin(labels.classes, pair))
         second = np.repeat(labels.classes[verses] == pair[1], sizes[verses])
         counts, p = [int((~second).sum()), int(second.sum())], [np.nan, np.nan]
-        if min(counts) >= LEAST_WORDS:
+        if min(counts) >= SHORTEST_HAND:
             p = _p_values(Cutting.of(document.select(verses.tolist()).layers["word"]), second, reference.works)
-        rows.append((*(labels.names[label] for label in pair), *counts, *p, p[ALL_FEATURES] <= LEVEL))
+        rows.append((*(labels.names[label] for label in pair), *counts, *p, None if np.isnan(p[0]) else p[0] <= LEVEL))
     columns = ["label", "against", "words", "words_against", "p_value", "p_function_words", "differ"]
-    return DirectTest(pd.DataFrame(rows, columns=columns), reference)
+    return DirectTest(pd.DataFrame(rows, columns=columns).astype({"differ": "boolean"}), reference)
 
 
 def _p_values(cutting: Cutting, second: np.ndarray, works: SingleWorks) -> list[float]:
     """On all features, and on function words."""
     own = cutting.sums(second)
-    if min(own.sum(), cutting.sums(~second).sum()) < LEAST_WORDS:
+    if min(own.sum(), cutting.sums(~second).sum()) < SHORTEST_HAND:
         return [np.nan, np.nan]
     return [
         works.p_of_parts(Discriminant.fit(blocks).strength((own / blocks.words)[:, None])[0], blocks.words.sum(), view)

@@ -11,7 +11,7 @@ from stichos.features.style import is_first_occurrence
 from stichos.partition.hands.blocks import Blocks, Cutting
 from stichos.partition.hands.discriminant import Discriminant
 from stichos.partition.hands.sections import Split, section_tables
-from stichos.partition.hands.single_works import ALL_FEATURES, FUNCTION_WORDS, LEAST_TESTED, LEVEL, SingleWorks
+from stichos.partition.hands.single_works import ALL_FEATURES, FUNCTION_WORDS, LEVEL, SHORTEST_TEXT, SingleWorks
 from stichos.partition.hands.splits import best_splits, merit
 from stichos.partition.settings import MOST_HANDS
 
@@ -29,7 +29,7 @@ class Division:
     splits: pd.DataFrame  # in the order in which they were made
     repeated_words: int
     p: float  # of the first split, whether or not it was made
-    p_next: float | None  # of the best split that was not made
+    further: tuple[float, float] | None  # the p of the best split that was not made, and the p that it needed
     is_forced: bool
     candidate: pd.DataFrame | None  # if the text is left whole, the sections of its best split
 
@@ -39,13 +39,13 @@ class Division:
 
 
 def require_length(document: Document) -> None:
-    if not LEAST_TESTED <= document.words <= MOST_WORDS:
+    if not SHORTEST_TEXT <= document.words <= MOST_WORDS:
         raise StichosError(
-            f"The text has {document.words:,} words. To be divided it needs from {LEAST_TESTED:,} to {MOST_WORDS:,}. "
+            f"The text has {document.words:,} words. To be divided it needs from {SHORTEST_TEXT:,} to {MOST_WORDS:,}. "
             "Choose another text or corpus.range."
         )
-    if is_first_occurrence(document.layers["word"]).sum() < LEAST_TESTED:
-        raise StichosError(f"The text repeats itself: without its repetitions it has under {LEAST_TESTED:,} words.")
+    if is_first_occurrence(document.layers["word"]).sum() < SHORTEST_TEXT:
+        raise StichosError(f"The text repeats itself: without its repetitions it has under {SHORTEST_TEXT:,} words.")
 
 
 def divide(document: Document, works: SingleWorks, hands: int | None = None, layer: str | None = None) -> Division:
@@ -54,23 +54,25 @@ def divide(document: Document, works: SingleWorks, hands: int | None = None, lay
     cutting = Cutting.of(words)
     blocks = cutting.blocks()
     views = blocks, cutting.function_word_blocks(), _tagged(document, cutting, blocks, layer)
-    first = _best_split(np.arange(len(blocks.words)), *views, works, forced=hands is not None)
+    first = _best_split(np.arange(len(blocks.words)), *views, works, LEVEL if hands is None else 1)
     made: list[Split] = []
     waiting = [first] if first else []
     while waiting and len(made) + 1 < (hands or MOST_HANDS):
         waiting.sort(key=lambda split: (split.p, -abs(split.evidence).sum()))
-        if hands is None and waiting[0].p > LEVEL / (len(made) + 1):  # each hand is one more chance of a false split
+        if hands is None and waiting[0].p > waiting[0].needed(len(made) + 1):
             break
         made.append(split := waiting.pop(0))
         if len(made) + 1 != hands:
             halves = (split.rows[side] for side in (split.second, ~split.second))
-            waiting += filter(None, (_best_split(rows, *views, works, hands is not None) for rows in halves))
+            level = LEVEL / (len(made) + 1) if hands is None else 1
+            waiting += filter(None, (_best_split(rows, *views, works, level) for rows in halves))
     if hands and len(made) + 1 < hands:
         raise StichosError(
             f"The text cannot be shared among {hands} hands: no hand of the {len(made) + 1} found has "
-            f"{LEAST_TESTED:,} words that differ among themselves. Lower hands=."
+            f"{SHORTEST_TEXT:,} words that differ among themselves. Lower hands=."
         )
 
+    further = min(((split.p, split.needed(len(made) + 1)) for split in waiting), default=None)
     sections, splits = section_tables(document, cutting.edges, made)
     by_word = np.repeat(sections.hand.to_numpy(), sections.words)
     middles = np.minimum((words.starts[:-1] + words.starts[1:]) // 2, len(words) - 1)
@@ -81,7 +83,7 @@ def divide(document: Document, works: SingleWorks, hands: int | None = None, lay
         splits,
         int((~cutting.counted).sum()),
         first.p if first else 1.0,
-        min((split.p for split in waiting), default=None) if made and hands is None else None,
+        further if made and hands is None else None,
         hands is not None,
         section_tables(document, cutting.edges, [first])[0] if first and not made else None,
     )
@@ -96,11 +98,11 @@ def _tagged(document: Document, cutting: Cutting, blocks: Blocks, layer: str | N
 
 
 def _best_split(
-    rows: np.ndarray, blocks: Blocks, function_words: Blocks, tags: Blocks | None, works: SingleWorks, forced: bool
+    rows: np.ndarray, blocks: Blocks, function_words: Blocks, tags: Blocks | None, works: SingleWorks, level: float
 ) -> Split | None:
-    """Tags may choose the split, but the words test it, since single works were measured by their words."""
+    """Of the shapes that pass at `level`, if any do. Tags may choose it, but words test it, as in single works."""
     total = int(blocks.words[rows].sum())
-    if total < LEAST_TESTED or len(rows) < 8:
+    if total < SHORTEST_TEXT or len(rows) < 8:
         return None
     testing = Discriminant.fit(blocks.select(rows))
     finding = testing if tags is None else Discriminant.fit(tags.select(rows))
@@ -109,7 +111,7 @@ def _best_split(
     if not np.isfinite(merits).any():
         return None
     p = works.p_values(testing.strength(splits), total, ALL_FEATURES)
-    eligible = np.isfinite(merits) & (forced | (p <= max(LEVEL, p.min())))
+    eligible = np.isfinite(merits) & (p <= max(level, p[np.isfinite(merits)].min()))
     shape = np.where(eligible, merits / _SHAPE_DISCOUNT ** np.sign(merits), -np.inf).argmax()
     on_function_words = Discriminant.fit(function_words.select(rows)).strength(splits)
     second = _without_slivers(splits[:, shape] > 0.5, rows, blocks.words[rows])
@@ -119,6 +121,7 @@ def _best_split(
         finding.evidence(second[:, None].astype(float))[:, 0],
         float(p[shape]),
         float(works.p_values(on_function_words, total, FUNCTION_WORDS)[shape]),
+        1 / (1 + len(works.near(total).words)),
     )
 
 

@@ -12,6 +12,8 @@ from stichos.parallel import Compute
 from stichos.partition.hands.single_works import BUILT_IN, LENGTHS, LEVEL, SingleWorks, Work
 from stichos.verification.library import Library, open_library
 
+ALL_LANGUAGES, OWN = "all languages", "own"
+_FEWEST_WORKS = 3
 _FEWEST, _ENOUGH, _MOST_WORKS = round(1 / LEVEL), 80, 200
 _LONGEST = 32_000  # words of a stretch from the user's library, to bound the time
 
@@ -19,11 +21,16 @@ _LONGEST = 32_000  # words of a stretch from the user's library, to bound the ti
 @dataclass(frozen=True)
 class Reference:
     works: SingleWorks
-    source: str  # completes "works ..."
-    is_own_language: bool
+    name: str  # a language, ALL_LANGUAGES or OWN
     left_out: list[str]  # the writers who have this very text
     credits: list[str]
     fingerprint: str
+
+    @property
+    def source(self) -> str:
+        """Completes "works ..."."""
+        others = {ALL_LANGUAGES: "in Greek, Latin and Arabic", OWN: "of your library"}
+        return others.get(self.name, f"of the {self.name.title()} library")
 
     def basis(self, words: int) -> str:
         """What a p-value rests on, for a text of this length."""
@@ -36,7 +43,9 @@ class Reference:
         )
         if self.left_out:
             basis += f" Left out, for having this very text: {some_of(self.left_out)}."
-        if not self.is_own_language:
+        if self.name == OWN and (len(set(near.works)) < _FEWEST or high < words / 4):
+            basis += " Those are few or short, so the p-values are rough. Twenty works as long as the text serve well."
+        if self.name == ALL_LANGUAGES:
             basis += (
                 " No library of this text's language was used, so the rate of false findings in it is not known. "
                 "To measure it on works like yours, give library.path."
@@ -47,18 +56,18 @@ class Reference:
 def choose_reference(document: Document, corpus: Corpus, compute: Compute) -> Reference:
     """`corpus` has the language and the library."""
     library = open_library(corpus)
-    if isinstance(corpus.library, list):
-        left_out = Library.of("", library).writers_of(document) if library and isinstance(library, list) else []
+    if isinstance(corpus.library, list) and isinstance(library, list):
+        left_out = Library.of("", library).writers_of(document) if library else []
         barred = set(map(str.casefold, left_out))
         members = [member for member in corpus.library if str(member.author).casefold() not in barred]
         return _own(members, document.words, left_out, compute)
     works, fingerprint = SingleWorks.built_in(), storage.file_digest(BUILT_IN)
     if not isinstance(library, Library):
         credits = [credit for name in np.unique(works.languages) for credit in Library.built_in(name).credits]
-        return Reference(works, "in Greek, Latin and Arabic", False, [], credits, fingerprint)
+        return Reference(works, ALL_LANGUAGES, [], credits, fingerprint)
     name, left_out = corpus.language.name, library.writers_of(document)
     works = works.select(works.languages == name).without(left_out)
-    return Reference(works, f"of the {name.title()} library", True, left_out, library.credits, fingerprint)
+    return Reference(works, name, left_out, library.credits, fingerprint)
 
 
 def _own(members: list[Member], words: int, left_out: list[str], compute: Compute) -> Reference:
@@ -66,9 +75,10 @@ def _own(members: list[Member], words: int, left_out: list[str], compute: Comput
     sizes = np.array([member.document.words for member in members], int)
     nearest = LENGTHS[abs(np.log(LENGTHS / min(words, _LONGEST))).argmin()]
     possible = [int(length) for length in LENGTHS if length <= nearest and (sizes // length).sum() >= _FEWEST]
-    if not possible:
+    if not possible or (sizes >= LENGTHS[0]).sum() < _FEWEST_WORKS:
         raise StichosError(
-            f"The library is too small to test against: it needs {_FEWEST} stretches of {LENGTHS[0]:,} words"
+            f"The library is too small to test against: it needs {_FEWEST} stretches of {LENGTHS[0]:,} words, from "
+            f"{_FEWEST_WORKS} works or more"
             f"{', apart from the works of ' + some_of(left_out) if left_out else ''}. Add works, or use library=none."
         )
     lengths = possible[::-2][:2]  # the shorter serves the hands that are split again
@@ -81,4 +91,4 @@ def _own(members: list[Member], words: int, left_out: list[str], compute: Comput
             [Work("", str(member.author), member.document.layers["word"]) for member in members], lengths, each, compute
         ),
     )
-    return Reference(works, "of your library", True, left_out, [], fingerprint)
+    return Reference(works, OWN, left_out, [], fingerprint)

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from stichos.corpus.document import Document
-from stichos.partition.hands.boundaries import Start, locate
+from stichos.corpus.references import ref_range
+from stichos.partition.hands.boundaries import LONG_VERSE, Start, locate
+from stichos.partition.hands.single_works import LEVEL
 
 _OPENING = 8  # words
 
@@ -20,6 +22,11 @@ class Split:
     evidence: np.ndarray  # of each, for the new hand
     p: float
     p_function_words: float
+    lowest_p: float  # that of a split which is stronger than every single work's
+
+    def needed(self, hands: int) -> float:
+        """The p at which it passes. Each hand that there is already is one more chance of a false split."""
+        return max(LEVEL / hands, self.lowest_p)
 
 
 def section_tables(document: Document, block_edges: np.ndarray, made: list[Split]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -54,6 +61,8 @@ def section_tables(document: Document, block_edges: np.ndarray, made: list[Split
             **{f"{end}_ref": doubts[end].map(lambda word: document.ref_of("word", word)) for end in doubts},
             "first_word": firsts + 1,
             **{f"{end}_word": (doubts[end] + 1).astype("Int64").reindex(range(len(starts))) for end in doubts},
+            "passage": [_passage(document, first, stop - 1) for first, stop in zip(firsts, stops, strict=True)],
+            "could_start_at": ["", *(_passage(document, start.earliest, start.latest) for start in starts[1:])],
             "opening": [
                 document.excerpt("word", first, min(first + _OPENING, stop))
                 for first, stop in zip(firsts, stops, strict=True)
@@ -64,10 +73,22 @@ def section_tables(document: Document, block_edges: np.ndarray, made: list[Split
     # Verses without words at either end still belong to a section.
     sections.loc[0, "first_ref"], sections.loc[len(starts) - 1, "last_ref"] = document.refs[0], document.refs[-1]
     splits = [
-        (*(" ".join(map(str, side)) for side in sorted(own)), split.p, split.p_function_words)
-        for split, own in zip(made, sides, strict=True)
+        (*(" ".join(map(str, side)) for side in sorted(own)), split.p, split.needed(count), split.p_function_words)
+        for count, (split, own) in enumerate(zip(made, sides, strict=True), 1)
     ]
-    return sections, pd.DataFrame(splits, columns=["hands", "against", "p_value", "p_function_words"])
+    return sections, pd.DataFrame(splits, columns=["hands", "against", "p_value", "p_needed", "p_function_words"])
+
+
+def place(document: Document, word: int) -> str:
+    """A word's reference, and where that is not enough, its number in the verse."""
+    words = document.layers["word"]
+    verse = words.unit_of(word)
+    first, stop = words.starts[verse : verse + 2]
+    return document.refs[verse] + f" (word {word - first + 1:,})" * int(stop - first > LONG_VERSE)
+
+
+def _passage(document: Document, first: int, last: int) -> str:
+    return ref_range(place(document, first), place(document, last))
 
 
 def _parts(sides: list[list[int]], one: int, other: int) -> bool:

@@ -17,11 +17,11 @@ from stichos.text.tokenise import renumber
 
 ALL_FEATURES, FUNCTION_WORDS = range(2)
 LEVEL = 0.05
-LEAST_TESTED = 1000  # words
-LENGTHS = LEAST_TESTED * 2 ** np.arange(12)
+SHORTEST_TEXT = 1000  # words
+LENGTHS = SHORTEST_TEXT * 2 ** np.arange(12)
 # How many times a high strength doubles from each length to the next. Past 128,000 words it is a cautious guess.
 _DOUBLINGS = np.cumsum([0, 0.5, 0.6, 1, 1.1, 1.3, 0.7, 0.7, 1, 1, 1, 1])
-_ENOUGH_WORKS = 40
+_ENOUGH_WORKS = 80
 # A join gets most of the false findings that are allowed. An alternation most often follows speeches or quotations.
 _HANDICAPS = np.array([1, 1.25, 1.4])
 BUILT_IN = DATA / "single_works" / "strengths.npz"
@@ -75,8 +75,8 @@ class SingleWorks:
         return self.select(~np.isin(self.writers, list(writers)))
 
     def near(self, words: int) -> Self:
-        """Each work's stretches that are nearest this length, from the works that come nearest."""
-        distances, nearest = abs(np.log(self.words / words)), np.full(self.works.max() + 1, np.inf)
+        """The stretches within a factor of two of this length, and the nearest of other works if those are too few."""
+        distances, nearest = abs(np.log2(self.words / words)).clip(1), np.full(self.works.max() + 1, np.inf)
         np.minimum.at(nearest, self.works, distances)
         return self.select(distances <= np.minimum(nearest[self.works], np.sort(nearest)[:_ENOUGH_WORKS][-1]))
 
@@ -107,7 +107,7 @@ def _stretch(words: Layer, start: int, length: int) -> Layer:
 
 def _measure(place: int, words: Layer) -> tuple[int, list[np.ndarray]]:
     cutting = Cutting.of(words)
-    if cutting.counted.sum() < LEAST_TESTED / 4:  # it is nearly all repetition
+    if cutting.counted.sum() < SHORTEST_TEXT / 4:  # it is nearly all repetition
         return place, [np.zeros(3)] * 2
     discriminant = Discriminant.fit(cutting.blocks())
     splits = best_splits(discriminant)

@@ -1,23 +1,24 @@
 """The best way to share a text's blocks between two hands, in each of three shapes."""
 
 import numpy as np
-from scipy.special import entr
+from scipy.special import entr, log_expit, logit
 
 from stichos.partition.hands.discriminant import Discriminant
 
 JOIN, INSERTION, ALTERNATION = range(3)
-LEAST_WORDS = 500  # of a hand; in a very short text, a quarter of it
+SHORTEST_HAND = 500  # of a hand; in a very short text, a quarter of it
 _MOST_CUTS = 500
 _SMOOTHING, _MOST_WINDOWS = 50, 800  # words; windows
 _PATTERNS, _ROUNDS = 6, 8
 _FIRST_SWITCH = 1 / 200  # for each word
+_CHANGE_COST = 0.4  # of the nats that it takes to say where the changes are
 _TEMPER = 0.6  # neighbouring blocks are not independent witnesses
 
 
 def best_splits(discriminant: Discriminant) -> np.ndarray:
     """(blocks, shapes): the probability of one hand. A shape that finds nothing is all zero."""
     edges = np.append(0, discriminant.words.cumsum())
-    total, least = edges[-1], min(LEAST_WORDS, edges[-1] / 4)
+    total, least = edges[-1], min(SHORTEST_HAND, edges[-1] / 4)
     cuts = np.unique(np.linspace(0, len(edges) - 2, _MOST_CUTS).round().astype(int))
     sizes = edges[cuts] - edges[cuts, None]
     fits = np.where((sizes >= least) & (total - sizes >= least), discriminant.interval_fits(cuts), -2)
@@ -33,13 +34,14 @@ def best_splits(discriminant: Discriminant) -> np.ndarray:
 
 
 def merit(discriminant: Discriminant, splits: np.ndarray) -> np.ndarray:
-    """What chooses among splits: strength, less half the nats that it takes to say where the hand changes.
+    """What chooses among splits: how much the blocks tell of their labels, in nats, less a cost for each change.
 
-    A short list or a refrain is very easy to predict, so a split into unequal shares counts for less.
+    Unlike strength, it is bounded by the labels' entropy, so a short list that is very easy to predict does not win.
     """
-    rate, share = np.diff(splits > 0.5, axis=0).mean(0), discriminant.share(splits)
-    strength = discriminant.strength(splits) * 2 * np.sqrt(np.maximum(share * (1 - share), 0))
-    return np.where(rate > 0, strength - len(splits) / 2 * (entr(rate) + entr(1 - rate)), -np.inf)
+    rate, share = np.diff(splits > 0.5, axis=0).mean(0), discriminant.share(splits).clip(1e-4, 1 - 1e-4)
+    odds = discriminant.evidence(splits) + logit(share)
+    loss = -(splits * log_expit(odds) + (1 - splits) * log_expit(-odds)).mean(0)
+    return np.where(rate > 0, len(splits) * (_entropy(share) - loss - _CHANGE_COST * _entropy(rate)), -np.inf)
 
 
 def posterior(evidence: np.ndarray, switch: np.ndarray) -> np.ndarray:
@@ -55,6 +57,10 @@ def posterior(evidence: np.ndarray, switch: np.ndarray) -> np.ndarray:
         before[block] = staying * (prior + seen) / (1 + prior * seen)
     forward, backward = np.hsplit(np.arctanh(before), 2)
     return (1 + np.tanh(forward + backward[::-1] + evidence / 2)) / 2
+
+
+def _entropy(share: np.ndarray) -> np.ndarray:
+    return entr(share) + entr(1 - share)
 
 
 def _slow_patterns(discriminant: Discriminant) -> np.ndarray:
