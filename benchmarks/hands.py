@@ -58,7 +58,9 @@ def trial(kind, text):
     row["survives"] = (division.splits.p_function_words <= LEVEL).all() if division.count > 1 else np.nan
     if len(text.starts) <= 1:  # a single work is cut in half
         second = document.layers["word"].starts[:-1] >= (text.starts or [document.words // 2])[0]
-        row["direct"] = compare_parts(document, Labels(("a", "b"), second.astype(int)), own).pairs.differ[0]
+        row["direct"] = (
+            compare_parts(document, Labels(("a", "b"), second.astype(int)), own).metrics["p_direct"] <= LEVEL
+        )
     starts = [
         {"kind": kind, "support": one.support, "true": is_true, "width": one.latest_word - one.earliest_word}
         | {"covered": any(one.earliest_word <= start + 1 <= one.latest_word for start in text.starts)}

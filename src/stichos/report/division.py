@@ -13,7 +13,7 @@ from stichos.report.division_figure import strip_figure
 from stichos.report.results import Results
 from stichos.storage import Json
 
-_NOTABLE_REPETITION = 100  # words
+_NOTABLE_REPETITION, _TOO_LONG = 100, 50_000  # words
 GENRE = (
     "A change of genre, subject or edition can look like a change of hand: a speech in a history, a list, a long "
     "quotation, or two works by one writer. Read the sections before you say that another person wrote them."
@@ -91,6 +91,8 @@ def _one_hand(division: Division) -> list[str]:
             f"{LEVEL:.0%} or fewer. That does not show that one person wrote it all. A like style, a short passage "
             "and sources that alternate are often missed; hands=2 shows the best division there is."
         )
+    if len(division.hands) > _TOO_LONG and division.p > LEVEL:
+        answer += " In a text this long even many hands are missed: divide a part of it, with corpus.range."
     if division.candidate is None:
         return [answer]
     return [answer, f"Its strongest split, in best_split.csv, {_shape(division.candidate)}."]
