@@ -31,9 +31,7 @@ NAMES = pd.read_csv(Path(__file__).parents[1] / "scripts/library_authors.tsv", s
 NEAR = 300  # words
 PAIRS = {
     "ten pairs": "Jer-Ezek Isa-Ezek Isa-Jer Job-Prov Gen-Deut Ps-Job Lev-Deut 1Sam-2Chr Gen-Ezek Prov-Eccl",
-    "ten that played no part in the design": (
-        "Deut-Ezek Judg-2Chr 1Kgs-Lev Isa-Job Jer-Prov 2Sam-Neh Exod-1Sam Gen-Jer Ps-Ezek Josh-2Kgs"
-    ),
+    "ten more": ("Deut-Ezek Judg-2Chr 1Kgs-Lev Isa-Job Jer-Prov 2Sam-Neh Exod-1Sam Gen-Jer Ps-Ezek Josh-2Kgs"),
 }
 INTERLEAVINGS = 3
 

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 from stichos.corpus.document import Document
 from stichos.corpus.labels import Labels
 from stichos.partition.hands.division import Division
-from stichos.report.drawing import INK, PALETTE, canvas, label, label_rows
+from stichos.report.drawing import GREY, INK, PALETTE, canvas, label, label_rows
 
 _GREYS = ["0.85", "0.25", "0.6", "0.05", "0.72", "0.42", "0.95"]
 _LETTERS = 100  # that fit along the axis
@@ -21,10 +21,13 @@ def strip_figure(document: Document, division: Division, labels: Labels | None) 
     figure = canvas(2.5 if labels else 1.9)
     axes = figure.add_subplot()
     names = {f"Hand {hand + 1}": PALETTE[hand] for hand in range(division.count)}
-    _band(axes, 0, np.append(sections.first_word - 1, document.words), sections.hand.to_numpy() - 1, PALETTE)
+    if division.count == 1:  # which is no finding that one person wrote it
+        names = {"Not divided": GREY}
+    edges = np.append(sections.first_word - 1, document.words)
+    _band(axes, 0, edges, sections.hand.to_numpy() - 1, list(names.values()))
     for section in sections.iloc[1:].itertuples():
         axes.plot([section.earliest_word, section.latest_word], [-0.48] * 2, color=INK, linewidth=2.5)
-    for section in sections[sections.words > document.words / 40].itertuples():  # so that it reads in grey
+    for section in sections[sections.words.between(document.words / 40, document.words - 1)].itertuples():  # for print
         axes.text(section.first_word + section.words / 2, 0, section.hand, ha="center", va="center", color="white")
     if labels:
         _band(axes, 1, starts, labels.classes, _GREYS)
