@@ -54,11 +54,12 @@ def test_the_commands_of_the_readme_and_the_tutorial(mirror, tmp_path):
     write_study(tmp_path / "my_study", 2000)
     (tmp_path / "new_letters").mkdir()
     (tmp_path / "new_letters/Titus.txt").write_text(book("Titus"), "utf-8")
+    (tmp_path / "book.txt").write_text(book("John", 2400) + "\n" + book("Romans", 2400), "utf-8")
     (tmp_path / "book.xml").symlink_to(mirror / "openscriptures/morphhb/wlc/Gen.xml")
     pages = [(ROOT / name).read_text("utf-8") for name in ("README.md", "docs/tutorial.md")]
     (tmp_path / "sources.csv").write_text(re.search(r"```csv\n(ref,.*?)```", pages[1], re.DOTALL)[1], "utf-8")
     commands = [shlex.split(line, comments=True)[1:] for page in pages for line in re.findall(r"(?m)^stichos .*", page)]
-    assert {command[0] for command in commands} == {"train", "inspect", "evaluate", "sweep", "ui"}
+    assert {command[0] for command in commands} == {"train", "inspect", "evaluate", "divide", "sweep", "ui"}
     for command in dict.fromkeys(map(tuple, commands)):
         if command[0] == "sweep" and "corpus=folder" not in command:
             shrunk = ["grid.ngram=1", "grid.window=4"]
@@ -66,6 +67,7 @@ def test_the_commands_of_the_readme_and_the_tutorial(mirror, tmp_path):
             shrunk = ["seeds=2", "compute.workers=1", "embedding.epochs=1"] if command[0] in ("train", "sweep") else []
         stichos(*command, *(["--help"] if command[0] == "ui" else shrunk), cwd=tmp_path)
     assert [len(table(out)) for out in tmp_path.glob("outputs/*_evaluate_*")] == [1]
+    assert [list(table(out, "sections").hand) for out in tmp_path.glob("outputs/*_divide_*")] == [[1, 2]]
     exec(
         re.search(r"```python\n(.*?)```", pages[1], re.DOTALL)[1].replace(
             '"my_study"', repr(str(tmp_path / "my_study"))
