@@ -19,3 +19,8 @@ hydra:
         stichos divide corpus.text=isaiah.xml language=hebrew
         stichos divide corpus.text=book.txt language=latin hands=3
         stichos divide corpus=genesis hands=2
+
+      corpus.range="Isa 1-39" only a part of the text
+      hands=N                 fix the number of hands
+      layer=lemma             or word, pos, morph, pdp, in a tagged edition
+      library.path=DIR        single works of your own to test against

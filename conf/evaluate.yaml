@@ -18,3 +18,6 @@ hydra:
 
         stichos evaluate model_uri=models:/paul/latest texts=new_letters/
         stichos evaluate corpus=pan corpus.train=DIR corpus.test=DIR language=greek
+
+      model_uri=URI           models:/NAME/latest, models:/NAME/3 or a folder
+      texts=DIR               a file or a folder

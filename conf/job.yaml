@@ -1,11 +1,16 @@
-# What train.yaml, evaluate.yaml and sweep.yaml share.
+# What all commands share.
 out: null  # by default a new folder under outputs/
 overwrite: false
+
+report:
+  texts: true    # the page holds the texts, for its links; false leaves them and all quotations out of the results
+  edition: null  # your credit for the edition of the texts; a list of files may give each its own
 
 tracking:
   enabled: true
   dir: mlruns  # MLFLOW_TRACKING_URI selects a server instead
   experiment: stichos
+  send_texts: false  # a server gets the results without the texts or quotations from them
   register_model: true
   alias: null
 
@@ -18,12 +23,6 @@ hydra:
     chdir: false
   help:
     template: |
-      ${hydra.help.header}
-      == Choose with GROUP=OPTION ==
+      ${hydra.help.header}out=DIR                 where the results go
 
-      $APP_CONFIG_GROUPS
-      == Change with KEY=VALUE, such as seed=1 ==
-
-      $CONFIG
-      -m runs every combination of comma-separated values. --cfg job prints the settings and stops.
-      --config-dir DIR adds your own YAML options.
+      --help-all lists every setting and option. -m sweeps over values given as a,b.

@@ -19,5 +19,9 @@ hydra:
       Test a hypothesised partition, or compare a study's settings.
 
         stichos sweep corpus=exodus
-        stichos sweep corpus=labelled corpus.text=book.xml corpus.labels=sources.csv language=hebrew
+        stichos sweep corpus=labelled corpus.text=book.xml corpus.labels=sources.csv \
+          language=hebrew
         stichos sweep corpus=moses "grid.model=[hybrid,ngram]"
+
+      grid.window=[2,4]       a partition's grid; also grid.ngram and grid.layer
+      grid.KEY=[a,b]          on a study, the values of any setting to compare

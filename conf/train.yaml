@@ -22,5 +22,16 @@ hydra:
       Run an authorship study.
 
         stichos train corpus=paul
-        stichos train corpus=folder corpus.path=my_study language=greek
         stichos inspect corpus=folder corpus.path=my_study language=greek
+        stichos train corpus=folder corpus.path=my_study language=greek
+
+      corpus=folder           one author: author/, questioned/ and perhaps other/
+      corpus=candidates       several: known/Author_Title.txt and questioned/
+      corpus=paul             a built-in study; or moses, ghazali
+      corpus.path=DIR         that folder, or a list of files
+      corpus.author=NAME      his name, to keep him out of the library of rivals
+      language=NAME           greek, latin, hebrew, arabic, english and others
+      library.path=DIR        your own rivals; library=none uses none
+      risk=0.05               about what share of verdicts may be wrong
+      model=ngram             a quicker model for the scores of segments
+      report.texts=false      leave the texts out of the report

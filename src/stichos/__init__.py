@@ -5,10 +5,27 @@ from typing import TYPE_CHECKING, Any
 from stichos.errors import StichosError
 
 if TYPE_CHECKING:
-    from stichos.api import delta_distances, divide_text, read_text, run_partition, run_study, score_texts
+    from stichos.api import (
+        delta_distances,
+        divide_text,
+        explore_texts,
+        read_text,
+        run_partition,
+        run_study,
+        score_texts,
+    )
 
-__version__ = "0.1.0"
-__all__ = ["StichosError", "delta_distances", "divide_text", "read_text", "run_partition", "run_study", "score_texts"]
+__version__ = "0.2.0"
+__all__ = [
+    "StichosError",
+    "delta_distances",
+    "divide_text",
+    "explore_texts",
+    "read_text",
+    "run_partition",
+    "run_study",
+    "score_texts",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -14,6 +14,7 @@ import pandas as pd
 from stichos.corpus.document import Document
 from stichos.corpus.export import token_table
 from stichos.corpus.labels import labels_in_order
+from stichos.corpus.listing import group_in_title
 from stichos.corpus.load import (
     Corpus,
     Member,
@@ -27,7 +28,7 @@ from stichos.corpus.load import (
 )
 from stichos.corpus.reading import Reading
 from stichos.corpus.settings import Format
-from stichos.errors import StichosError
+from stichos.errors import StichosError, about
 from stichos.models.settings import Distance
 from stichos.progress import SILENT
 from stichos.text.language import Language, built_in_language
@@ -36,6 +37,7 @@ from stichos.workflows.config import (
     Config,
     DivideConfig,
     EvaluateConfig,
+    ExploreConfig,
     PartitionConfig,
     TrainConfig,
     checked,
@@ -57,13 +59,44 @@ def read_text(
     The table's `attrs["dropped"]` has how many words were left out, and why.
     """
     settings = built_in_language(language)
-    try:
+    with about(path):
         document = load_document(str(path), settings, range if range is None else str(range), format)
-    except StichosError as error:
-        raise StichosError(*(f"{path}: {problem}" for problem in error.args)) from error
     table = token_table(document)
     table.attrs["dropped"] = dict(document.dropped)
     return table
+
+
+def explore_texts(
+    texts: str | Path | Texts,
+    groups: Mapping[str, str | None] | Sequence[str | None] | None = None,
+    *,
+    track: bool = False,
+    **settings: Any,
+) -> "Results":
+    """Which texts are alike. `texts` may also be the path of a folder, a list of files or stylo's table.
+
+    `groups` has each text's group, by title or in order. By default it is what stands before `_` in the title.
+    """
+    from stichos.workflows import explore
+
+    if isinstance(texts, str | Path):
+        if groups is not None or len(str(texts)) > _LONGEST_PATH:
+            raise StichosError("Give a path alone, or else several texts in a dict or a list, with or without groups.")
+        return explore.run(_compose("explore", ExploreConfig, track, {"corpus__path": texts} | settings), SILENT)
+    config = _compose("explore", ExploreConfig, track, {"corpus__path": IN_MEMORY, "corpus__name": "texts"} | settings)
+    documents = documents_from_texts(_titled(texts, "text"), config.language, config.layer)
+    titles = [document.title for document in documents]
+    if isinstance(groups, Mapping | pd.Series):
+        by_title = {str(title): group for title, group in groups.items()}
+        if strays := sorted(by_title.keys() - set(titles)):
+            raise StichosError(f"There is a group for '{strays[0]}', which is not one of the texts.")
+        groups = [by_title.get(title) for title in titles]
+    groups = list(map(group_in_title, titles)) if groups is None else groups
+    if len(groups) != len(titles) or len(set(titles)) < len(titles):
+        raise StichosError("Each text needs a title of its own, and one group. Use None for a text that has no group.")
+    names = [None if pd.isna(group) else str(group) for group in groups]
+    members = [Member(document, "known", name) for document, name in zip(documents, names, strict=True)]
+    return explore.run_on(members, config, SILENT)
 
 
 def run_study(
@@ -104,7 +137,7 @@ def score_texts(model_uri: str, texts: Texts, *, track: bool = False, **settings
     config = _compose("evaluate", EvaluateConfig, track, {"model_uri": model_uri, "texts": IN_MEMORY} | settings)
     ensemble, uri = evaluate.load_model(config)
     documents = documents_from_texts(_titled(texts, "text"), ensemble.language, ensemble.design.model.layer)
-    return evaluate.run_on(documents, ensemble, uri, config, SILENT)
+    return evaluate.run_on([Member(document, "questioned") for document in documents], ensemble, uri, config, SILENT)
 
 
 def run_partition(
@@ -161,12 +194,13 @@ def delta_distances(
     culling: float = 0,
 ) -> pd.DataFrame:
     """The distances between whole texts, as stylo computes them."""
-    from stichos.models.distances import distance_matrix, frequency_table
+    from stichos.explore.frequencies import count_features
+    from stichos.models.distances import distance_matrix
 
     documents = documents_from_texts(_titled(texts, "text"), built_in_language(language), "word")
     if len(documents) < 2 or not all(document.words for document in documents) or frequent_words < 1:
         raise StichosError("Distances need two or more texts, each with words in it, and frequent_words of 1 or more.")
-    _, table = frequency_table([document.layers["word"] for document in documents], frequent_words, culling)
+    table = count_features([document.layers["word"] for document in documents], frequent_words, culling).table
     titles = [document.title for document in documents]
     return pd.DataFrame(distance_matrix(table, distance), titles, titles)
 
@@ -176,11 +210,9 @@ def _from_verses(verses: Texts, language: Language, layers: Sequence[str]) -> Do
     if blanks := [ref for ref, text in pairs if not isinstance(text, str)]:
         raise StichosError(f"The verse '{blanks[0]}' is not a string. Give an empty verse as ''.")
     document = Document.from_reading("", Reading([ref for ref, _ in pairs], [text for _, text in pairs]), language)
-    try:
+    with about("The text"):
         require_script(document, language)
         require_layers(document, layers)
-    except StichosError as error:
-        raise StichosError(f"The text: {error}") from error
     return document
 
 

@@ -24,6 +24,15 @@ def import_extra(module: str, extra: str) -> ModuleType:
 
 
 @contextmanager
+def about(subject: object) -> Iterator[None]:
+    """Begin each problem with the file or text that has it."""
+    try:
+        yield
+    except StichosError as error:
+        raise StichosError(*(f"{subject}: {problem}" for problem in error.args)) from error
+
+
+@contextmanager
 def unreadable(kind: str) -> Iterator[None]:
     """Around a library's parser. None of them has one class of error for a damaged file."""
     try:

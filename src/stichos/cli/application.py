@@ -1,4 +1,4 @@
-"""The Hydra applications: train, inspect, evaluate, divide and sweep."""
+"""The Hydra applications: explore, train, inspect, evaluate, divide and sweep."""
 
 from pathlib import Path
 

@@ -13,16 +13,17 @@ from stichos.errors import StichosError
 USAGE = """\
 Stichos: who wrote an old text, and how far to trust the answer.
 
+  stichos explore [SETTING=VALUE ...]   see which texts in a folder are alike
   stichos train [SETTING=VALUE ...]     run an authorship study
   stichos inspect [SETTING=VALUE ...]   show what a study would read, without training
   stichos evaluate [SETTING=VALUE ...]  score new texts with a stored model, or answer PAN problems
   stichos divide [SETTING=VALUE ...]    find how many hands wrote a book, and where they change
   stichos sweep [SETTING=VALUE ...]     test a hypothesised partition, or compare a study's settings
-  stichos rerun RUN_ID                  run a logged run again from its stored config
+  stichos rerun RUN_ID_OR_FOLDER        repeat a run from its stored settings
   stichos ui                            open the MLflow UI on this folder's runs
 
 Add --help to any of them."""
-_MODULES = dict.fromkeys(["train", "inspect", "evaluate", "divide", "sweep"], "application")
+_MODULES = dict.fromkeys(["explore", "train", "inspect", "evaluate", "divide", "sweep"], "application")
 _MODULES |= {"rerun": "rerun", "ui": "ui"}
 
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from stichos.report.results import Results
 
 _SECONDS_BETWEEN_LINES = 15
-_MOST_SECTIONS = 25
+_MOST_ROWS = 25
 
 
 def console(stderr: bool = False) -> Console:
@@ -90,15 +90,20 @@ class TerminalProgress(Progress):
 def show(results: "Results", out: Path, tracking: Tracking) -> None:
     say(f"\n{results.title}")
     tables = results.tables
+    for sentence in results.answer:
+        say(sentence)
+    if "texts" in tables:
+        _show_frame(tables["texts"][["title", "nearest", "distance"]].head(_MOST_ROWS).rename(columns=str.capitalize))
     if "attribution" in tables:
         _show_attribution(tables["attribution"], results.summary["protocol"] == "paper")
     if results.summary.get("hands", 1) > 1:
         _show_sections(tables["sections"])
     if "settings" in tables:
         _show_frame(tables["settings"].drop(columns=["run_id", "error"], errors="ignore"))
-    if "comparison" in tables:
-        questioned = tables["comparison"][tables["comparison"].role == "questioned"]
-        _show_frame(questioned.drop(columns=["role", "clusters", "clusters_agree", "verdicts_agree"]))
+    for corpus in results.context.get("corpora", []):
+        rows, jobs = corpus["rows"][corpus["rows"].role == "questioned"], corpus["jobs"]
+        verdicts = rows[["document", *(f"verdict: {job.setting}" for job in jobs)]].fillna("")
+        _show_frame(verdicts.set_axis([corpus["name"], *(job.heading for job in jobs)], axis=1))
     for finding in results.context.get("findings", []):
         say(finding)
     say(f"\nReport:  {out / 'report.html'}")
@@ -112,12 +117,13 @@ def ui_hint(tracking: Tracking) -> str:
     if uri := server_uri():
         return regex.sub(r"://[^/]*@", "://", uri)
     command = "stichos" if shutil.which("stichos") else str(Path(sys.executable).with_name("stichos"))
-    store = [] if tracking.dir == Tracking().dir else [f"tracking.dir={tracking.dir}"]
+    given = {key: getattr(tracking, key) for key in ("dir", "experiment")}
+    store = [f"tracking.{key}={value}" for key, value in given.items() if value != getattr(Tracking(), key)]
     return (mslex if sys.platform == "win32" else shlex).join([command, "ui", *store])
 
 
 def _show_attribution(table: "pd.DataFrame", with_clusters: bool) -> None:
-    from stichos.report.results import ratio_in_words
+    from stichos.report.page import ratio_in_words
 
     asked = table[table.role == "questioned"]
     columns = {"Document": asked.document, "Words": asked.words, "Verdict": asked.verdict}
@@ -139,11 +145,11 @@ def _show_attribution(table: "pd.DataFrame", with_clusters: bool) -> None:
 def _show_sections(table: "pd.DataFrame") -> None:
     rows = [
         (row.passage, row.words, row.hand, f"{min(row.support, 0.99):.0%}" if row.Index else "", row.could_start_at)
-        for row in table.head(_MOST_SECTIONS).itertuples()
+        for row in table.head(_MOST_ROWS).itertuples()
     ]
     print_table(["Section", "Words", "Hand", "Support", "Could start at"], rows)
-    if len(table) > _MOST_SECTIONS:
-        say(f"These are the first {_MOST_SECTIONS} sections. The report has more.")
+    if len(table) > _MOST_ROWS:
+        say(f"These are the first {_MOST_ROWS} sections. The report has more.")
 
 
 def _show_frame(table: "pd.DataFrame") -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, groupby, islice
 from operator import attrgetter, itemgetter
 from typing import Self
@@ -17,6 +17,7 @@ from stichos.text.language import Language
 from stichos.text.tokenise import number, offsets, renumber, tokenise
 
 FOREIGN = "another script"
+_raw_words = lru_cache(maxsize=2)(str.split)  # a whole book may be one line, and be quoted many times
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,22 @@ class Layer:
 
     def unit_of(self, token: int) -> int:
         return int(np.searchsorted(self.starts, token, side="right")) - 1
+
+    @property
+    def units(self) -> np.ndarray:
+        """The unit of each token."""
+        return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
+
+    def find(self, tokens: Sequence[str]) -> np.ndarray:
+        """Each place where this run of tokens begins."""
+        try:
+            first, *rest = map(self.vocabulary.index, tokens)
+        except ValueError:
+            return np.zeros(0, int)
+        places = np.flatnonzero(self.ids[: max(0, len(self) - len(rest))] == first)
+        for shift, token in enumerate(rest, 1):
+            places = places[self.ids[places + shift] == token]
+        return places
 
 
 @dataclass(frozen=True)
@@ -103,13 +120,19 @@ class Document:
     def ref_of(self, layer: str, token: int) -> str:
         return self.refs[self.layers[layer].unit_of(token)]
 
+    def words_of_tags(self, layer: str) -> tuple[np.ndarray, np.ndarray]:
+        """The word of each tag, and whether that is known. Where the edition's words are not ours, it is not."""
+        owners, units, starts = self.tagged_words[layer], self.layers[layer].units, self.layers["word"].starts
+        known = owners[self.layers[layer].starts[units + 1] - 1] + 1 == np.diff(starts)[units]
+        return starts[units] + owners * known, known
+
     def excerpt(self, layer: str, start: int, stop: int) -> str:
         """The original spelling of some tokens. Tags are not aligned with words, so they give their whole units."""
         first, last = self.layers[layer].unit_of(start), self.layers[layer].unit_of(stop - 1)
-        units = [text.split() for text in self.texts[first : last + 1]]
+        units = list(map(_raw_words, self.texts[first : last + 1]))
         if layer == "word":
-            units[-1] = units[-1][: self.raw_words[stop - 1] + 1]
-            units[0] = units[0][self.raw_words[start] :]
+            begin, end = self.raw_words[start], self.raw_words[stop - 1] + 1
+            units = [units[0][begin:end]] if first == last else [units[0][begin:], *units[1:-1], units[-1][:end]]
         return " ".join(chain.from_iterable(units))
 
     def select(self, units: Sequence[int]) -> Self:

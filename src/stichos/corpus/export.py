@@ -1,5 +1,6 @@
 """A text as a study reads it, for the user to check."""
 
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -32,13 +33,9 @@ def token_table(document: Document) -> "pd.DataFrame":
 
 
 def _tags_by_word(document: Document, name: str) -> list[str | None]:
-    """A word of several morphemes has their tags, parted by '/'."""
-    layer, owners, starts = document.layers[name], document.tagged_words[name], document.layers["word"].starts
-    tags, by_word = layer.tokens(), [list[str]() for _ in range(document.words)]
-    for unit in np.flatnonzero((np.diff(layer.starts) > 0) & (np.diff(starts) > 0)):
-        own = slice(*layer.starts[unit : unit + 2])
-        # Where the edition's words are not ours, no tag is put beside a word that it may not belong to.
-        in_step = owners[own][-1] + 1 == starts[unit + 1] - starts[unit]
-        for owner, tag in zip(owners[own].tolist(), tags[own], strict=True):
-            by_word[starts[unit] + owner * in_step].append(tag)
+    """A word of several morphemes has their tags, parted by '/'. A tag of no known word stands at its unit's first."""
+    layer, by_word = document.layers[name], [list[str]() for _ in range(document.words)]
+    has_words = np.diff(document.layers["word"].starts)[layer.units] > 0
+    for word, tag in compress(zip(document.words_of_tags(name)[0].tolist(), layer.tokens(), strict=True), has_words):
+        by_word[word].append(tag)
     return ["/".join(own) or None for own in by_word]

@@ -13,6 +13,9 @@ from stichos.storage import as_unicode
 ROLES = {"verification": ("author", "other", "questioned"), "candidates": ("known", "questioned")}
 _OTHER_FOLDERS = ["other", "other authors", "outsiders", "impostors", "rivals", "not author"]
 _STYLO_FOLDERS = {"primary_set": "known", "secondary_set": "questioned"}
+_NO_GROUPS = {"corpus", "known", "questioned", *_STYLO_FOLDERS}
+_STYLO_FILES = {"table_with_frequencies.txt", "wordlist.txt", "stylo_config.txt"}
+_RESULT_MARKS = (".stichos.json", "mlflow.db")
 
 
 def list_entries(corpus: StudyCorpus, encodings: tuple[str, ...], problems: list[str]) -> list[Entry]:
@@ -47,26 +50,60 @@ def library_entries(path: Path, encodings: tuple[str, ...], problems: list[str])
     """A work's author is given in the list, or is its subfolder, or else begins the name of its file."""
     if not path.exists():
         raise StichosError(f"{path}: there is no such folder or file. Check library.path.")
-    if path.is_dir():
-        folders = {file: file.relative_to(path).parts[:-1] for file in visible_files(path)}
-        entries = [
-            Entry(path=str(file), role="known", author=as_unicode(own[0]) if own else None)
-            for file, own in folders.items()
-        ]
-    else:
-        entries = listed_entries(path, encodings, problems, role="known")
+    entries = _without_roles(path, encodings, problems)
     if not entries and not problems:
         problems.append(f"{path}: the library has no texts. Check library.path, or use library=none.")
     return with_titles(
-        [entry.model_copy(update={"author": entry.author or _author_in_name(entry)}) for entry in entries]
+        [
+            entry.model_copy(update={"author": entry.author or _author_in_name(entry) or _file_title(entry)})
+            for entry in entries
+        ]
     )
 
 
-def _author_in_name(entry: Entry) -> str:
-    """Austen_Pride.txt, Jane Austen - Emma.txt, or as in Tesserae and OpenITI, silius_italicus.punica.tess."""
-    name = _titles(entry.model_copy(update={"title": None, "range": None}))[0]
-    mark = next((mark for mark in (" - ", "." if entry.path.endswith(".tess") else "_", ".") if mark in name), "_")
-    return name.partition(mark)[0].strip() or name
+def grouped_entries(path: Path, encodings: tuple[str, ...], problems: list[str]) -> list[Entry]:
+    """Texts to explore. Each one's `author` is its group, if it has one: found as in a library, or given as `group`."""
+    if not path.exists():
+        raise StichosError(f"{path}: there is no such folder or file. Check corpus.path.")
+    entries = _without_roles(path, encodings, problems)
+    has_groups = any(entry.group for entry in entries)
+    if not path.is_dir() and (has_groups or any(entry.author for entry in entries)):
+        groups = [entry.group if has_groups else entry.author for entry in entries]  # an empty cell is no group
+    else:
+        entries = [entry for entry in entries if not _is_a_result(Path(entry.path), path)]
+        groups = [e.author if e.author and e.author.lower() not in _NO_GROUPS else _author_in_name(e) for e in entries]
+    return with_titles(
+        _one_spelling([entry.model_copy(update={"author": own}) for entry, own in zip(entries, groups, strict=True)])
+    )
+
+
+def group_in_title(title: str, separator: str = "_") -> str | None:
+    """Austen_Pride, Jane Austen - Emma, or as in Tesserae and OpenITI, silius_italicus.punica."""
+    mark = next((mark for mark in (" - ", separator, ".") if mark in title), None)
+    return (title.partition(mark)[0].strip() or None) if mark else None
+
+
+def _without_roles(path: Path, encodings: tuple[str, ...], problems: list[str]) -> list[Entry]:
+    if not path.is_dir():
+        return listed_entries(path, encodings, problems, role="known")
+    folders = {file: file.relative_to(path).parts[:-1] for file in visible_files(path)}
+    return [
+        Entry(path=str(file), role="known", author=as_unicode(own[0]) if own else None) for file, own in folders.items()
+    ]
+
+
+def _is_a_result(file: Path, folder: Path) -> bool:
+    """Of an earlier run in the folder of texts, by Stichos or by stylo."""
+    inside = [parent for parent in file.parents if folder in parent.parents]
+    return file.name in _STYLO_FILES or any((one / mark).exists() for one in inside for mark in _RESULT_MARKS)
+
+
+def _file_title(entry: Entry) -> str:
+    return _titles(entry.model_copy(update={"title": None, "range": None}))[0]
+
+
+def _author_in_name(entry: Entry) -> str | None:
+    return group_in_title(_file_title(entry), "." if entry.path.endswith(".tess") else "_")
 
 
 def questioned_entries(path: Path) -> list[Entry]:

@@ -15,7 +15,7 @@ from stichos.corpus.files import as_saved, decode, read_bytes
 from stichos.corpus.references import parse_point
 from stichos.corpus.settings import Entry
 from stichos.corpus.tables import Row, column_key, find_column, is_comment, read_sheets
-from stichos.errors import StichosError, some_of
+from stichos.errors import StichosError, about, some_of
 from stichos.settings import explain_invalid
 from stichos.storage import as_unicode
 
@@ -27,6 +27,8 @@ _COLUMNS = {
     "work": ("work",),
     "range": ("range", "verses", "passage", "lines"),
     "format": ("format",),
+    "group": ("group", "class"),
+    "edition": ("edition", "credit", "credits"),
 }
 _PLACE_HEADING = regex.compile(r"chap|vers|line|section|range|passage|^(?:ref|reference|from|to|start|end)s?$")
 _OTHER_HEADING = regex.compile(r"date|year|centur|floruit|life|period|born|^id$|count|number|total|version")
@@ -50,13 +52,11 @@ class _Loader(yaml.BaseLoader):
 
 def listed_entries(path: Path, encodings: tuple[str, ...], problems: list[str], role: str | None = None) -> list[Entry]:
     """`role` is that of every entry, whatever the list says."""
-    try:
+    with about(path):
         if path.suffix.lower() in (".yaml", ".yml"):
             records = _yaml_records(path, encodings)
         else:
             records = _table_records(path, encodings, ["path"] if role else ["path", "role"])
-    except StichosError as error:
-        raise StichosError(f"{path}: {error}") from error
     entries = []
     for place, record in records:
         fields = {column_key(key): as_unicode(value) for key, value in record.items() if value != ""}

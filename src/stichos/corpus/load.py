@@ -34,6 +34,7 @@ class Member:
     author: str | None = None
     work: str | None = None
     source: str = ""
+    edition: str | None = None
 
     @property
     def fingerprint(self) -> str:
@@ -94,7 +95,7 @@ def load_members(
             document = load_document(entry.path, language, entry.range, entry.format)
             require_layers(document, [layer])
             document = replace(document, title=str(entry.title))
-            members.append(Member(document, entry.role, entry.author, entry.work, entry.path))
+            members.append(Member(document, entry.role, entry.author, entry.work, entry.path, entry.edition))
         except StichosError as error:
             problems += [f"{entry.path}: {problem}" for problem in error.args]
             if isinstance(error, DownloadError):

@@ -21,6 +21,8 @@ class Entry(Settings):
     work: str | None = None  # parts of one work are held out together, and count as one book
     range: str | None = None
     format: Format | None = None
+    group: str | None = None  # in an exploration, in place of the author
+    edition: str | None = None  # the user's credit, for the report
 
 
 class StudyCorpus(Settings):
@@ -32,6 +34,15 @@ class StudyCorpus(Settings):
     path: str | None = None
     documents: tuple[Entry, ...] = ()
     credits: tuple[str, ...] = ()
+
+
+class TextsCorpus(Settings):
+    """Texts with no roles: a folder or a list at `path`, or else a table of their `frequencies`."""
+
+    kind: Literal["texts"]
+    name: str | None = None
+    path: str | None = None
+    frequencies: str | None = None
 
 
 class LibrarySettings(Settings):

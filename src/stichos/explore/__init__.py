@@ -1,1 +1,1 @@
-"""Distances, trees and maps of whole texts."""
+"""Frequencies, distances, trees, maps and contrasts of whole texts."""

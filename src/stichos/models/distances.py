@@ -1,16 +1,13 @@
-"""Tables of frequent words, and the seven distances of the R package stylo."""
+"""The choice of frequent words, and the seven distances of the R package stylo."""
 
-from collections.abc import Sequence
 from typing import get_args
 
 import numpy as np
 from scipy import sparse
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist, squareform
 
-from stichos.corpus.document import Layer, merge_layers
 from stichos.errors import StichosError
 from stichos.models.settings import Distance
-from stichos.text.tokenise import offsets
 
 
 def frequent_columns(counts: np.ndarray | sparse.csr_array, most: int, culling: float) -> np.ndarray:
@@ -21,16 +18,6 @@ def frequent_columns(counts: np.ndarray | sparse.csr_array, most: int, culling: 
     if not len(columns):
         raise StichosError("No word occurs in enough of the texts. Lower the culling.")
     return columns
-
-
-def frequency_table(layers: Sequence[Layer], most: int, culling: float = 0) -> tuple[list[str], np.ndarray]:
-    """The words, and (texts, words) of 100 x count / all tokens of the text."""
-    merged, starts = merge_layers(layers), offsets(map(len, layers))
-    counts = np.array(
-        [np.bincount(ids, minlength=len(merged.vocabulary)) for ids in np.split(merged.ids, starts[1:-1])], np.int32
-    )
-    columns = frequent_columns(counts, most, culling)
-    return [merged.vocabulary[column] for column in columns], 100 * counts[:, columns] / np.diff(starts)[:, None]
 
 
 def standardisation(frequencies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -45,24 +32,30 @@ def distances(a: np.ndarray, b: np.ndarray, kind: Distance, mean: np.ndarray, de
     delta: sum |dz| / n.  argamon: sqrt(sum dz^2) / n.  eder: sum |dz| (n - rank + 2) / n.
     wurzburg: 1 - cos(z, z').  cosine: 1 - cos(f, f').  minmax: 1 - sum min / sum max.  simple: sum |d sqrt f|.
     """
-    n = a.shape[1]
+    n, is_square = a.shape[1], a is b
+
+    def pairs(a: np.ndarray, b: np.ndarray, metric: str = "cityblock") -> np.ndarray:
+        a, b = np.ascontiguousarray(a), np.ascontiguousarray(b)  # SciPy is several times slower across columns
+        return squareform(pdist(a, metric)) if is_square else cdist(a, b, metric)
+
     if kind in ("delta", "argamon", "eder", "wurzburg"):
         a, b = (a - mean) / deviation, (b - mean) / deviation
     match kind:
         case "delta":
-            return cdist(a, b, "cityblock") / n
+            return pairs(a, b) / n
         case "argamon":
-            return cdist(a, b) / n
+            return pairs(a, b, "euclidean") / n
         case "eder":
-            return cdist(a, b, "cityblock", w=(n + 1 - np.arange(n)) / n)
+            weights = (n + 1 - np.arange(n)) / n
+            return pairs(a * weights, b * weights)
         case "wurzburg" | "cosine":
             a, b = (x / np.maximum(np.linalg.norm(x, axis=1, keepdims=True), 1e-300) for x in (a, b))
             return np.maximum(1 - a @ b.T, 0)
         case "minmax":  # sum max - sum min is the L1 distance, and sum max + sum min is the sum of both rows
-            apart = cdist(a, b, "cityblock")
+            apart = pairs(a, b)
             return 2 * apart / np.maximum(a.sum(1)[:, None] + b.sum(1) + apart, 1e-300)
         case "simple":
-            return cdist(np.sqrt(a), np.sqrt(b), "cityblock")
+            return pairs(np.sqrt(a), np.sqrt(b))
     raise StichosError(f"There is no distance '{kind}'. Choose one of: {', '.join(get_args(Distance))}.")
 
 

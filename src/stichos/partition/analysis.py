@@ -153,11 +153,13 @@ def _passages(
     document: Document, assignments: pd.DataFrame, disputed: np.ndarray, names: Sequence[str], kept: np.ndarray
 ) -> pd.DataFrame:
     stretches = np.cumsum(~kept)[kept]  # a passage ends where verses were left out
-    rows, kinds = [], list(zip(disputed, assignments.label, assignments.cluster, stretches, strict=True))
+    rows, ends, kinds = [], [], list(zip(disputed, assignments.label, assignments.cluster, stretches, strict=True))
     for (is_disputed, label, cluster, _), run in groupby(range(len(disputed)), kinds.__getitem__):
         if is_disputed:
             verses = list(run)
             place = ref_range(document.refs[verses[0]], document.refs[verses[-1]])
             text = " ".join(document.texts[verse] for verse in verses)
             rows.append((place, len(verses), label, names[cluster], assignments.confidence[verses].mean(), text))
-    return pd.DataFrame(rows, columns=["passage", "verses", "label", "clusters_with", "confidence", "text"])
+            ends.append((document.refs[verses[0]], document.refs[verses[-1]]))
+    table = pd.DataFrame(rows, columns=["passage", "verses", "label", "clusters_with", "confidence", "text"])
+    return table.join(pd.DataFrame(ends, columns=["first_ref", "last_ref"]))

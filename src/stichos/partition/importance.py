@@ -44,25 +44,25 @@ def feature_table(document: Document, cell: Cell, clusters: np.ndarray, names: S
         upheld.append(leads(theirs[linear_sum_assignment(centroids @ theirs.T, True)[1]]) >= weights / 2)
 
     places, edges = np.argsort(ngrams.ids, kind="stable"), offsets(np.bincount(ngrams.ids))
-    verse_of = np.repeat(np.arange(ngrams.verses), np.diff(layer.starts))
+    verse_of = layer.units
     separator = " " if cell.layer in ("word", "lemma") else " + "
-    features, examples = [], []
+    tokens, examples = [], []
     for feature in order:
         starts = places[edges[feature] : edges[feature + 1]]
-        features.append(
-            separator.join(layer.glosses.get(tag, tag) for tag in layer.tokens(starts[0], starts[0] + cell.ngram))
-        )
+        tokens.append(tuple(layer.tokens(starts[0], starts[0] + cell.ngram)))
         verses, counts = np.unique(verse_of[starts], return_counts=True)
         best = np.lexsort((-counts, clusters[verses] != marked[feature]))[:_EXAMPLES]
         examples.append(verses[best])
     return pd.DataFrame(
         {
-            "feature": features,
+            "feature": [separator.join(layer.glosses.get(tag, tag) for tag in own) for own in tokens],
             "weight": weights * np.where((marked[order] == 0) & (cell.count == 2), -1, 1),
             "share": variances[order] / (variances.sum() or 1),
             "stability": np.mean(upheld, axis=0),
             "class": [names[cluster] for cluster in marked[order]],
             "examples": ["; ".join(document.refs[verse] for verse in verses) for verses in examples],
+            "layer": cell.layer,
+            "tokens": tokens,
         }
     )
 
@@ -72,7 +72,8 @@ def mark_table(document: Document, labels: Labels) -> pd.DataFrame:
 
     They are ranked by Dunning's log-likelihood, and owe nothing to the clusters.
     """
-    layer, count = document.layers.get("lemma", document.layers["word"]), len(labels.names)
+    kind = "lemma" if "lemma" in document.layers else "word"
+    layer, count = document.layers[kind], len(labels.names)
     by_verse = sparse.csr_array(
         (np.ones(len(layer)), layer.ids, layer.starts), (len(document.refs), len(layer.vocabulary)), copy=True
     )
@@ -88,10 +89,10 @@ def mark_table(document: Document, labels: Labels) -> pd.DataFrame:
         for word in words[np.argsort(-strength[words], kind="stable")][:MOST_MARKS]:
             verses = by_word.indices[by_word.indptr[word] : by_word.indptr[word + 1]]
             examples = "; ".join(document.refs[verse] for verse in verses[inside[label, verses] > 0][:_EXAMPLES])
-            spelling = layer.glosses.get(layer.vocabulary[word], layer.vocabulary[word])
-            rows.append((name, spelling, int(counts[label, word]), *rates[:, word], strength[word], examples))
+            tag, measures = layer.vocabulary[word], (int(counts[label, word]), *rates[:, word], strength[word])
+            rows.append((name, layer.glosses.get(tag, tag), *measures, examples, kind, (tag,)))
     columns = ["label", "feature", "count", "per_1000", "per_1000_elsewhere", "log_likelihood", "examples"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=[*columns, "layer", "tokens"])
 
 
 def _centroids(points: sparse.csr_array, clusters: np.ndarray, count: int) -> np.ndarray:

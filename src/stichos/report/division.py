@@ -1,5 +1,6 @@
 """The results of dividing a text among hands."""
 
+import numpy as np
 import pandas as pd
 
 from stichos.corpus.document import Document
@@ -10,10 +11,13 @@ from stichos.partition.hands.reference import Reference
 from stichos.partition.hands.single_works import LEVEL
 from stichos.partition.settings import MOST_HANDS
 from stichos.report.division_figure import strip_figure
-from stichos.report.results import Results
+from stichos.report.drawing import FILLS, tint
+from stichos.report.page import Link, links_along
+from stichos.report.reader import Reader, Shading
+from stichos.report.results import FOR_LINKS, Results
 from stichos.storage import Json
 
-_NOTABLE_REPETITION, _TOO_LONG = 100, 50_000  # words
+_NOTABLE_REPETITION, _TOO_LONG, _MARKED = 100, 50_000, 8  # words
 GENRE = (
     "A change of genre, subject or edition can look like a change of hand: a speech in a history, a list, a long "
     "quotation, or two works by one writer. Read the sections before you say that another person wrote them."
@@ -27,15 +31,17 @@ def division_results(
     reference: Reference,
     name: str,
     credits: list[str],
+    account: str,
 ) -> Results:
     tables = {"sections": division.sections, "assignments": division.assignments}
     if division.count > 1:
-        tables |= {"splits": division.splits, "marks": description.marks}
+        tables |= {"splits": division.splits, "marks": description.marks.drop(columns=FOR_LINKS)}
     if division.candidate is not None:
         tables["best_split"] = division.candidate
     if description.agreement is not None:
         tables["agreement"] = description.agreement
-    findings = [*_answer(division), *_function_words(division), *_against_labels(description)]
+    answer = _answer(division)
+    findings = [*_function_words(division), *_against_labels(description)]
     if division.repeated_words >= _NOTABLE_REPETITION:
         findings.append(
             f"{division.repeated_words:,} words repeat an earlier passage. They were not counted, and go with the "
@@ -46,7 +52,8 @@ def division_results(
         "findings": [*findings, GENRE],
         "prose": findings,
         "genre": GENRE,
-        "credits": credits + reference.credits,
+        "marks": description.marks,
+        "text": document.title,
         "function_words": description.function_words,
         "level": LEVEL,
         "doubt": DOUBT,
@@ -58,7 +65,24 @@ def division_results(
     if division.count == 1 and not division.is_forced:
         title = f"{name}: no change of hand found"
     figures = {"strip": strip_figure(document, division, description.labels)}
-    return Results(title, "division.html", summary, tables, figures, context)
+    sections = division.sections
+    links = [
+        Link(start, start + row.words, document.title, "word", start, start + min(_MARKED, row.words), row.passage)
+        for row, start in zip(sections.itertuples(), sections.first_word - 1, strict=True)
+    ]
+    shadings = {}
+    if division.count > 1:
+        edges, colours = np.append(sections.first_word - 1, document.words), [tint(FILLS[n - 1]) for n in sections.hand]
+        shadings[document.title] = Shading(
+            "word", edges, colours, [f"hand {n}" for n in sections.hand], "Shaded by hand."
+        )
+    else:
+        links = links_along(document)
+    return Results(
+        title, "division.html", summary, tables, figures, context,
+        answer=answer, account=account, credits=credits + reference.credits,
+        reader=Reader([document], shadings), links={"strip": links},
+    )  # fmt: skip
 
 
 def _answer(division: Division) -> list[str]:

@@ -1,5 +1,7 @@
 """What a study's verdicts rest on and how far to trust them, in plain words."""
 
+import pandas as pd
+
 from stichos.errors import some_of
 from stichos.features.style import BLOCK
 from stichos.storage import Json
@@ -7,8 +9,43 @@ from stichos.validation.contrasts import AUTHOR, OTHER
 from stichos.verification.attribution import Attribution
 from stichos.verification.calibration import MANY_RIVALS, measured_rates
 from stichos.verification.controls import Controls
-from stichos.verification.verdict import UPGRADE
+from stichos.verification.verdict import UPGRADE, without_figure
 from stichos.verification.verifier import Grounds, Verifier
+
+
+def answer(table: pd.DataFrame, author: str, among_candidates: bool) -> list[str]:
+    """A sentence for each verdict that the questioned texts got."""
+    asked, sentences = table[table.role == "questioned"], {}
+    for verdict, titles in asked.groupby("verdict", sort=False).document:
+        listed = some_of(list(titles), 12)
+        if verdict == "undecided":
+            sentences[2, verdict] = f"The style does not settle who wrote {listed}."
+        elif verdict == "other":
+            whom = "none of the candidates" if among_candidates else f"someone other than {author}"
+            sentences[1, verdict] = f"The style points to {whom} in {listed}."
+        else:
+            sentences[0, verdict] = f"The style points to {verdict if among_candidates else author} in {listed}."
+    return [sentences[key] for key in sorted(sentences)] or ["No text was questioned. The known ones were checked."]
+
+
+def grouped_reasons(table: pd.DataFrame) -> dict[str, list[str]]:
+    """The titles that share each reason, which is said without the figure of its ratio."""
+    grouped: dict[str, list[str]] = {}
+    for row in table.itertuples():
+        grouped.setdefault(without_figure(row.reason), []).append(row.document)
+    return grouped
+
+
+def error_rate(verifier: Verifier) -> str:
+    has_outsiders, library, setup = len(set(verifier.given.writers)) > 1, verifier.library, "outsiders alone"
+    if library and len(library.writers) >= MANY_RIVALS:
+        setup = "outsiders and library" if has_outsiders else "library alone"
+    rates = measured_rates()[setup]
+    return (
+        f"On {rates['cases']} Greek, Latin and Arabic cases with known answers, judged with {setup}, "
+        f"{rates['decided'] / rates['cases']:.1%} got a verdict and {rates['wrong'] / rates['decided']:.1%} of those "
+        "verdicts were wrong."
+    )
 
 
 def verdict_findings(verifier: Verifier | None, attribution: Attribution, summary: Json, author: str) -> list[str]:
@@ -24,15 +61,7 @@ def verdict_findings(verifier: Verifier | None, attribution: Attribution, summar
             "to a work. A built-in library serves only Greek, Latin and Arabic, with their settings unchanged.",
             *left_out,
         ]
-    setup = "outsiders alone"
-    if library and len(library.writers) >= MANY_RIVALS:
-        setup = "outsiders and library" if has_outsiders else "library alone"
-    rates = measured_rates()[setup]
-    findings = [
-        f"On {rates['cases']} Greek, Latin and Arabic cases with known answers, judged with {setup}, "
-        f"{rates['decided'] / rates['cases']:.1%} got a verdict and {rates['wrong'] / rates['decided']:.1%} of those "
-        "verdicts were wrong. Most errors are close imitations, or an author writing in another genre."
-    ]
+    findings = [f"{error_rate(verifier)} Most errors are close imitations, or an author writing in another genre."]
     if summary.get("controls"):
         total, decided, wrong = summary["controls"], summary["controls_decided"], summary["controls_wrong"]
         findings.append(

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from stichos.corpus.pan import Problem
+from stichos.report.methods import pan_methods
 from stichos.report.results import Results
 from stichos.storage import Json
 from stichos.verification.pan import NO_ANSWER, Answers
 
 
-def pan_results(train: Sequence[Problem], test: Sequence[Problem], answers: Answers) -> Results:
+def pan_results(train: Sequence[Problem], test: Sequence[Problem], answers: Answers, seed: int) -> Results:
     table = pd.DataFrame({"problem": [problem.name for problem in test], "probability": answers.test})
     table["verdict"] = np.select([answers.test > NO_ANSWER, answers.test < NO_ANSWER], ["author", "other"], "undecided")
     training = pd.DataFrame({"problem": [problem.name for problem in train], "probability": answers.cross_validated})
@@ -30,9 +31,14 @@ def pan_results(train: Sequence[Problem], test: Sequence[Problem], answers: Answ
         findings.append(f"{repeated} test problems are also training problems, which flatters any score on them.")
     lines = "".join(f"{problem.name} {value:g}\n" for problem, value in zip(test, answers.test, strict=True))
     tables = {"problems": table, "cross_validation": training}
-    return Results(
-        "PAN author verification", "pan.html", summary, tables, {}, {"findings": findings}, {"answers.txt": lines}
+    counts = table.verdict.value_counts().reindex(["author", "other", "undecided"], fill_value=0)
+    answer = "The style points to one writer in {} of the problems, and to two in {}. It leaves {} open.".format(
+        *counts
     )
+    return Results(
+        "PAN author verification", "pan.html", summary, tables, {}, {"findings": findings}, {"answers.txt": lines},
+        answer=[answer], account=pan_methods(len(train), len(test), seed),
+    )  # fmt: skip
 
 
 def _say(scores: dict[str, float]) -> str:

@@ -2,6 +2,9 @@
 
 import math
 
+import numpy as np
+
+from stichos.explore.settings import SHORTEST_QUOTATION
 from stichos.partition.accuracy import LEVEL, NEARLY_RIGHT, TOO_FEW_BLOCKS
 from stichos.partition.analysis import CONFIDENT, Partition
 from stichos.partition.hands import single_works
@@ -10,12 +13,15 @@ from stichos.partition.hands.reference import ALL_LANGUAGES
 from stichos.partition.hands.splits import SHORTEST_HAND
 from stichos.partition.settings import Grid
 from stichos.report import partition_figures
-from stichos.report.results import Results
+from stichos.report.drawing import tint
+from stichos.report.page import links_along
+from stichos.report.reader import Reader, Shading
+from stichos.report.results import FOR_LINKS, Results
 from stichos.storage import Json
 
 
 def partition_results(
-    partition: Partition, direct: DirectTest | None, name: str, grid: Grid, credits: list[str]
+    partition: Partition, direct: DirectTest | None, name: str, grid: Grid, credits: list[str], account: str
 ) -> Results:
     labels = partition.class_names
     figures = {"strip": partition_figures.strip_figure(partition)}
@@ -27,30 +33,74 @@ def partition_results(
         figures[f"grid-{layer}"] = partition_figures.grid_figure(partition.grid, layer)
     summary: Json = {"best": _without_nan(partition.best), "p_cyclic": None, "p_permutation": None}
     summary |= _without_nan(partition.metrics) | {"classes": list(labels), "clusters": list(partition.names)}
-    tables = {table: getattr(partition, table) for table in ("grid", "assignments", "features", "disagreements")}
+    tables = {table: getattr(partition, table) for table in ("grid", "assignments", "disagreements")}
+    tables["features"] = partition.features.drop(columns=FOR_LINKS)
     if partition.marks is not None:
-        tables["marks"] = partition.marks
-    findings, basis = _findings(partition), ""
+        tables["marks"] = partition.marks.drop(columns=FOR_LINKS)
+    findings, document = _findings(partition), partition.document
     if direct:
         tables["differences"], credits = direct.pairs, credits + direct.reference.credits
         summary |= _without_nan(direct.metrics)
-        basis = direct.reference.basis(int((direct.pairs.words + direct.pairs.words_against).max()))
         findings[1:1] = _differences(direct)
     # The page shows the marks in tables instead.
     context = {
         "findings": findings + _marks(partition),
         "prose": findings,
-        "credits": credits,
+        "marks": partition.marks,
+        "features": partition.features,
+        "text": document.title,
         "grid": grid,
         "confident": CONFIDENT,
         "level": LEVEL,
         "direct_level": single_works.LEVEL,
-        "basis": basis,
+        "basis": direct.basis if direct else "",
     }
     context["verses"] = dict(zip(partition.document.refs, partition.document.texts, strict=True))
     versus = f"{labels[1]} against {labels[0]}" if len(labels) == 2 else ", ".join(labels)
     title = f"{name}: {versus if partition.labels else 'two clusters'}"
-    return Results(title, "partition.html", summary, tables, figures, context)
+    quotes = partition.best["layer"] in ("word", "lemma") and partition.best["ngram"] >= SHORTEST_QUOTATION
+    return Results(
+        title, "partition.html", summary, tables, figures, context,
+        answer=_answer(partition, direct), account=account, credits=credits,
+        reader=Reader([document], {document.title: _shading(partition)}), links={"strip": links_along(document)},
+        quoting=["features", "importance"] * quotes,
+    )  # fmt: skip
+
+
+def _answer(partition: Partition, direct: DirectTest | None) -> list[str]:
+    metrics = partition.metrics
+    if direct is None:
+        return ["The verses were sorted into two kinds by their wording. Any text can be, so this is no test."]
+    if metrics["passed"]:
+        sentences = [
+            "The wording bears out this division. Sorted with no sight of the labels, the verses fall into kinds that "
+            "match them better than chance would. The difference may be of genre or subject as well as of writer."
+        ]
+    elif metrics["blocks_per_label"] <= TOO_FEW_BLOCKS or metrics["p_nearly_right"] >= LEVEL:
+        sentences = ["Sorting the verses by their wording cannot test this division: its parts are too few and long."]
+    else:
+        sentences = [
+            "The wording does not confirm this division. Sorted with no sight of the labels, the verses fall into "
+            "kinds whose match with them could be chance. That does not refute it."
+        ]
+    if len(tested := direct.pairs.differ.dropna()):
+        how = "differ" if tested.all() else "are not shown to differ"
+        which = "only some of the labelled parts differ" if tested.any() and not tested.all() else f"the parts {how}"
+        sentences.append(f"Compared directly, {which} more than the parts of a single work do.")
+    return sentences
+
+
+def _shading(partition: Partition) -> Shading:
+    table = partition.assignments
+    firsts = np.flatnonzero((table.cluster != table.cluster.shift()) | (table.label != table.label.shift()))
+    runs = list(table.iloc[firsts].itertuples())
+    return Shading(
+        "word",
+        partition.document.layers["word"].starts[[*firsts, len(table)]],
+        [tint(partition_figures.COLOURS[run.cluster]) for run in runs],
+        [f"labelled {run.label}, " * bool(run.label) + f"sorted with {partition.names[run.cluster]}" for run in runs],
+        "Shaded by the clusters of the best cell.",
+    )
 
 
 def _marks(partition: Partition) -> list[str]:

@@ -2,27 +2,30 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch, Rectangle
+from matplotlib.patches import Rectangle
 
 from stichos.partition.accuracy import Test
 from stichos.partition.analysis import Partition
+from stichos.report.chapters import mark_chapters
 from stichos.report.drawing import (
     BLUE,
+    FILLS,
     GREY,
+    INK,
     ORANGE,
-    PALETTE,
     RED,
     annotate_cells,
     axes_for_rows,
     canvas,
-    label,
-    label_references,
+    draw_band,
+    draw_cells,
+    fill,
     label_rows,
+    legend_of_fills,
 )
 
-_COLOURS = [ORANGE, BLUE, *PALETTE[2:]]
+COLOURS = [ORANGE, BLUE, *FILLS[2:]]
 _BARS = 25
 
 
@@ -37,17 +40,11 @@ def grid_figure(grid: pd.DataFrame, layer: str) -> Figure:
     for axes, (column, title) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True):
         values = 100 * cells.pivot(index="window", columns="ngram", values=column).to_numpy(float)
         low, high = 100 * grid[column].min(), 100 * grid[column].max()
-        axes.imshow(
-            values,
-            "Greys" if column == "accuracy_sd" else "Blues",
-            vmin=low,
-            vmax=high,
-            aspect="auto",
-            interpolation="none",
-        )
+        draw_cells(axes, values, "Greys" if column == "accuracy_sd" else "Blues", low, high)
         annotate_cells(axes, values, values > (low + high) / 2, digits=1)
         for row, place in np.argwhere(near.to_numpy(bool)):
-            axes.add_patch(Rectangle((place - 0.5, row - 0.5), 1, 1, fill=False, edgecolor=RED, linewidth=1.5))
+            axes.add_patch(Rectangle((place - 0.5, row - 0.5), 1, 1, fill=False, edgecolor=INK, linewidth=3))
+            axes.add_patch(Rectangle((place - 0.5, row - 0.5), 1, 1, fill=False, edgecolor="#ffd27a", linewidth=1.2))
         axes.set_xticks(range(len(near.columns)), near.columns)
         label_rows(axes, near.index)
         axes.set(xlabel="N-gram size", ylabel="Window")
@@ -58,16 +55,14 @@ def grid_figure(grid: pd.DataFrame, layer: str) -> Figure:
 def importance_figure(features: pd.DataFrame, names: tuple[str, ...]) -> Figure:
     top = features.head(_BARS)
     figure, axes = axes_for_rows(len(top))
-    axes.barh(
-        range(len(top)),
-        100 * top.share * np.sign(top.weight),
-        color=[_COLOURS[names.index(name)] for name in top["class"]],
-    )
+    for name, colour in zip(names, COLOURS, strict=False):
+        own = (top["class"] == name).to_numpy()
+        axes.barh(np.flatnonzero(own), (100 * top.share * np.sign(top.weight))[own], **fill(colour))
     label_rows(axes, top.feature, longest=70)
     axes.axvline(0, color=GREY, linewidth=0.8)
     axes.set_xlabel("Share of the variance between the clusters (%)")
     axes.xaxis.set_major_formatter(lambda value, _: f"{abs(value):g}")
-    _legend(figure, [f"Marks {name}" for name in names])
+    legend_of_fills(figure, [f"Marks {name}" for name in names], COLOURS)
     return figure
 
 
@@ -76,8 +71,8 @@ def null_figure(tests: dict[str, Test], classes: int) -> Figure:
     axes = figure.add_subplot()
     bins = np.linspace(100 / classes, 100, 101).tolist()
     for test, colour, name in (
-        ("cyclic", BLUE, "Labels rotated (the real test)"),
-        ("permutation", GREY, "Labels shuffled (weak)"),
+        ("cyclic", "#005a8c", "Labels rotated (the real test)"),
+        ("permutation", "#c4c4c4", "Labels shuffled (weak)"),
     ):
         null = 100 * tests[test].null
         axes.hist(
@@ -89,7 +84,7 @@ def null_figure(tests: dict[str, Test], classes: int) -> Figure:
             histtype="stepfilled",
             label=name,
         )
-    axes.axvline(100 * tests["cyclic"].observed, color=RED, label="Observed")
+    axes.axvline(100 * tests["cyclic"].observed, color=RED, linestyle="--", label="Observed")
     axes.set(
         xlim=(100 / classes, 100.5), xlabel="Best whole-text accuracy over the grid (%)", ylabel="Per cent of trials"
     )
@@ -99,32 +94,22 @@ def null_figure(tests: dict[str, Test], classes: int) -> Figure:
 
 
 def strip_figure(partition: Partition) -> Figure:
-    table, count = partition.assignments, len(partition.names)
-    rows = {"Best cell": table.cluster, "Consensus": table.consensus}
+    table, count, edges = partition.assignments, len(partition.names), partition.document.layers["word"].starts
+    rows = {"Best cell": table.cluster.to_numpy(), "Consensus": table.consensus.to_numpy()}
     if partition.labels:
-        rows = {"Labels": np.where(partition.labels.classes < 0, np.nan, partition.labels.classes)} | rows
-    figure = canvas(3.0)
+        rows = {"Labels": partition.labels.classes} | rows
+    figure = canvas(3.2)
     strips, confidence = figure.subplots(2, sharex=True, height_ratios=[2, 1])
-    strips.imshow(
-        np.array(list(rows.values()), float),
-        ListedColormap(_COLOURS[:count]),
-        vmin=0,
-        vmax=count - 1,
-        aspect="auto",
-        interpolation="nearest",
-    )
-    strips.hlines(np.arange(1, len(rows)) - 0.5, -0.5, len(table) - 0.5, color="white", linewidth=3)
+    for row, classes in enumerate(rows.values()):
+        draw_band(strips, row, edges, classes, COLOURS[:count])
     label_rows(strips, rows)
-    confidence.fill_between(
-        range(len(table)), 1 / count, table.confidence, color=GREY, linewidth=0, rasterized=len(table) > 3000
-    )
+    strips.spines[["top", "right", "left"]].set_visible(False)
+    many = len(table) > 3000
+    for collection in strips.collections:
+        collection.set_rasterized(many)
+    confidence.fill_between(edges[:-1], 1 / count, table.confidence, color=GREY, linewidth=0, rasterized=many)
     confidence.set(ylim=(1 / count, 1), ylabel="Confidence")
-    label_references(confidence, list(table.ref))
-    labels = partition.class_names
-    _legend(figure, [" / ".join(dict.fromkeys(pair)) for pair in zip(labels, partition.names, strict=True)])
+    mark_chapters(confidence, partition.document.refs, edges)
+    pairs = zip(partition.class_names, partition.names, strict=True)
+    legend_of_fills(figure, [" / ".join(dict.fromkeys(pair)) for pair in pairs], COLOURS)
     return figure
-
-
-def _legend(figure: Figure, names: list[str]) -> None:
-    patches = [Patch(color=colour, label=label(name)) for colour, name in zip(_COLOURS, names, strict=False)]
-    figure.legend(handles=patches, loc="outside upper center", ncols=min(4, len(names)), frameon=False, fontsize=9)

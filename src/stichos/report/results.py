@@ -1,24 +1,26 @@
 """What every kind of run produces, and how it is written to a folder."""
 
-import io
 from base64 import b64encode
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
-import jinja2
+import numpy as np
 import pandas as pd
-import regex
-from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 import stichos
-from stichos.report.drawing import quietly
-from stichos.storage import Json, as_text_cell, replacing, write_json, write_text
-from stichos.verification.calibration import rounded_ratio
+from stichos.corpus.load import Member
+from stichos.report.images import FORMATS, render
+from stichos.report.page import Link, areas, fill_page
+from stichos.report.reader import Reader
+from stichos.report.references import resolve
+from stichos.storage import Json, as_text_cell, as_unicode, replacing, write_json, write_text
 
-_PRINT_DPI = 200
-_RARE_SIGNS = regex.compile(r"[\u0591-\u05af\u2e00-\u2e0d]")
+FOR_LINKS = ["layer", "tokens"]  # columns that say what a marker word stands for. The page needs them, and no file
+_QUOTATIONS = dict.fromkeys(["chunks", "sections", "best_split", "shared_passages"], "opening")
+_QUOTATIONS |= dict.fromkeys(["evidence", "disagreements"], "text")
 
 
 @dataclass
@@ -32,73 +34,91 @@ class Results:
     figures: dict[str, Figure]
     context: Json = field(default_factory=dict, repr=False)  # what else the page shows
     texts: dict[str, str] = field(default_factory=dict, repr=False)  # other files, by name
+    _: KW_ONLY
+    answer: list[str]  # in a philologist's words
+    account: str = field(repr=False)  # the methods paragraph, with its citations as keys
+    credits: Sequence[str] = field(default=(), repr=False)
+    reader: Reader | None = field(default=None, repr=False)
+    links: dict[str, list[Link]] = field(default_factory=dict, repr=False)  # by figure
+    quoting: Sequence[str] = field(default=(), repr=False)  # the tables, figures and files that hold long n-grams
+    _images: dict[tuple[str, str], bytes] = field(default_factory=dict, repr=False)
 
-    @cached_property
-    def _svgs(self) -> dict[str, bytes]:
-        svgs = {}
-        for name, figure in self.figures.items():
-            # Fixed ids and no date, so that one figure is always the same file.
-            with rc_context({"svg.hashsalt": "stichos"}), quietly():
-                figure.savefig(stream := io.BytesIO(), format="svg", metadata={"Date": None})
-            figure.set_layout_engine("none")  # laid out once, for every format
-            svgs[name] = stream.getvalue()
-        return svgs
+    @property
+    def methods(self) -> str:
+        return resolve(self.account)[0]
+
+    def without_texts(self) -> Self:
+        """With single words at most."""
+        if self.reader is None and not self.quoting:
+            return self
+        tables = {name: table for name, table in self.tables.items() if name not in self.quoting}
+        figures = {name: figure for name, figure in self.figures.items() if name not in self.quoting}
+        texts = {name: text for name, text in self.texts.items() if name not in self.quoting}
+        for name in tables.keys() & _QUOTATIONS.keys():
+            table, column = tables[name], _QUOTATIONS[name]
+            tables[name] = table.assign(**{column: np.where(table.get("kind") == "word", table[column], "")})
+        context = self.context | {"texts_left_out": True}
+        return replace(self, tables=tables, figures=figures, texts=texts, context=context, reader=None, quoting=())
 
     def html(self) -> str:
         """The report, as one page that needs nothing else."""
-        pages = jinja2.Environment(
-            loader=jinja2.PackageLoader("stichos.report"),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            finalize=_legible,
-        )
-        pages.filters["number"] = lambda value, digits=0: "–" if pd.isna(value) else f"{value:,.{digits}f}"
-        pages.filters["percent"] = lambda value, digits=0: "–" if pd.isna(value) else f"{value:.{digits}%}"
-        pages.filters["ratio"] = ratio_in_words
-        images = {name: f"data:image/svg+xml;base64,{b64encode(svg).decode()}" for name, svg in self._svgs.items()}
-        return pages.get_template(self.template).render(
-            title=self.title,
-            summary=self.summary,
-            tables=self.tables,
-            images=images,
-            version=stichos.__version__,
-            **self.context,
-        )
+        svgs = {name: b64encode(self._image(name, "svg")).decode() for name in self.figures}
+        shown = {name: getattr(self, name) for name in ("title", "summary", "tables", "answer", "credits", "reader")}
+        shown["methods"], shown["references"] = resolve(self.account)
+        shown["images"] = {name: f"data:image/svg+xml;base64,{svg}" for name, svg in svgs.items()}
+        shown["areas"] = lambda name: areas(self.figures[name], self.links.get(name, []))
+        shown |= {"editions": self.tables.get("editions"), "version": stichos.__version__}
+        return fill_page(self.template, {"texts_left_out": False, "from_files": False} | shown | self.context)
 
     def file_names(self) -> list[str]:
-        figures = [f"figures/{name}.{kind}" for name in self.figures for kind in ("svg", "png")]
-        return [*(f"{name}.csv" for name in self.tables), *self.texts, *figures, "report.html", "summary.json"]
+        figures = [f"figures/{name}.{kind}" for name in self.figures for kind in FORMATS]
+        return [*(f"{name}.csv" for name in self.tables), *self._text_files(), *figures, "report.html", "summary.json"]
 
     def write(self, folder: Path | str) -> None:
         folder = Path(folder)
         for name, table in self.tables.items():
-            write_text(folder / f"{name}.csv", to_csv(table))
-        for name, text in self.texts.items():
+            write_text(folder / f"{name}.csv", "\ufeff" + to_csv(table))  # by this mark Excel knows UTF-8
+        for name, text in self._text_files().items():
             write_text(folder / name, text)
-        for name, svg in self._svgs.items():
-            write_text(folder / "figures" / f"{name}.svg", svg.decode())
-            with replacing(folder / "figures" / f"{name}.png") as scratch, quietly():
-                self.figures[name].savefig(scratch, dpi=_PRINT_DPI, pil_kwargs={"compress_level": 2})
+        for name in self.figures:
+            for kind in FORMATS:
+                with replacing(folder / "figures" / f"{name}.{kind}") as scratch:
+                    scratch.write_bytes(self._image(name, kind))
         self.write_summary(folder)
 
     def write_summary(self, folder: Path) -> None:
         write_text(folder / "report.html", self.html())
         write_json(folder / "summary.json", self.summary)
 
+    def _image(self, name: str, kind: str) -> bytes:
+        if (name, kind) not in self._images:
+            self._images[name, kind] = render(self.figures[name], kind)
+        return self._images[name, kind]
 
-def ratio_in_words(log10_lr: float) -> str:
-    if pd.isna(log10_lr):
-        return "–"
-    ratio = rounded_ratio(log10_lr)
-    return "even" if ratio < 2 else f"{ratio:,.0f} {'for' if log10_lr > 0 else 'against'}"
+    def _text_files(self) -> dict[str, str]:
+        methods, references = resolve(self.account)
+        cited = "\n".join(reference.as_text() for reference in references)
+        bibtex = "\n".join(reference.as_bibtex() for reference in references)
+        return self.texts | {"methods.txt": f"{methods}\n\nReferences\n\n{cited}\n", "references.bib": bibtex}
 
 
-def _legible(value: object) -> object:
-    """Few fonts have cantillation marks or the signs of a critical apparatus. The CSV files keep them."""
-    return _RARE_SIGNS.sub("", value) if type(value) is str else value
+def edition_table(members: Sequence[Member], edition: str | None) -> pd.DataFrame:
+    """`edition` is the credit for the texts that have none of their own. A column with nothing in it is left out."""
+    rows = [
+        {"title": member.document.title, "file": as_unicode(Path(member.source).name), "words": member.document.words}
+        | {"edition": member.edition or edition or "", "fingerprint": member.document.words_fingerprint[:10]}
+        for member in members
+    ]
+    table = pd.DataFrame(rows)
+    return table.loc[:, (table != "").any()]
+
+
+def square_table(table: pd.DataFrame) -> pd.DataFrame:
+    """With the rows' names as a first column, under no heading."""
+    return table.reset_index(names="", allow_duplicates=True)
 
 
 def to_csv(table: pd.DataFrame) -> str:
-    """With the byte-order mark by which Excel knows UTF-8, and no cell that a spreadsheet would run as a formula."""
-    safe = table.map(as_text_cell).rename(columns=as_text_cell)
-    return "\ufeff" + safe.to_csv(index=False, float_format="%.6g", lineterminator="\n")
+    """With no cell that a spreadsheet would run as a formula."""
+    safe = table.apply(lambda column: column if column.dtype.kind in "fiub" else column.map(as_text_cell))
+    return safe.rename(columns=as_text_cell).to_csv(index=False, float_format="%.6g", lineterminator="\n")

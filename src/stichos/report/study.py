@@ -1,16 +1,23 @@
 """The results of a study, or of new texts scored by a stored one."""
 
-from itertools import cycle
+from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
+from stichos.corpus.document import Document
 from stichos.corpus.habits import spelling_warnings
 from stichos.corpus.load import Corpus
-from stichos.explore.overview import RESAMPLES, Overview
-from stichos.report import overview_figures, study_figures
-from stichos.report.drawing import INK, PALETTE
-from stichos.report.findings import score_findings, verdict_findings
-from stichos.report.results import Results
+from stichos.explore import stylo
+from stichos.explore.overview import Overview
+from stichos.explore.trees import RESAMPLES
+from stichos.report import map_figures, study_figures, tree_figures
+from stichos.report.findings import answer, grouped_reasons, score_findings, verdict_findings
+from stichos.report.groups import Texts
+from stichos.report.methods import DISTANCES, study_methods
+from stichos.report.page import MOST_LINKS, Link
+from stichos.report.reader import Reader, Shading
+from stichos.report.results import FOR_LINKS, Results, square_table
 from stichos.report.verdict_figure import verdict_figure
 from stichos.storage import Json, digest
 from stichos.verification.attribution import Attribution
@@ -22,34 +29,42 @@ _MOST_DOCUMENT_FIGURES, _MOST_CANDIDATES = 40, 12
 
 
 def study_results(study: Study, overview: Overview | None) -> Results:
-    results = attribution_results(study.attribution, study.ensemble, dict(study.metrics))
-    warnings = spelling_warnings(study.corpus)
-    results.title = f"Authorship study: {study.corpus.name}"
+    corpus = study.corpus
+    results = attribution_results(study.attribution, study.ensemble, corpus.documents, dict(study.metrics), corpus)
+    warnings = spelling_warnings(corpus)
+    results.title = f"Authorship study: {corpus.name}"
     results.tables["shared_passages"] = study.shared_passages
-    results.context |= {"credits": [*study.corpus.credits, *results.context["credits"]], "corpus": study.corpus}
+    results.credits = [*corpus.credits, *results.credits]
     for key in ("findings", "verdict_findings"):
         results.context[key] = [*warnings, *results.context[key]]
     if study.confusion is not None:
         results.tables["confusion"] = study.confusion
     if overview:
-        _add_overview(results, study.corpus, overview)
+        _add_overview(results, corpus, overview)
     return results
 
 
-def attribution_results(attribution: Attribution, ensemble: Ensemble, summary: Json) -> Results:
-    table, design = attribution.table, ensemble.design
+def attribution_results(
+    attribution: Attribution,
+    ensemble: Ensemble,
+    documents: Sequence[Document],
+    summary: Json,
+    corpus: Corpus | None = None,
+) -> Results:
+    table, design, layer = attribution.table, ensemble.design, ensemble.design.model.layer
     author = "the nearest candidate" if attribution.candidates else ensemble.author or "the author"
     summary = summary | {"model": design.model.name, "protocol": design.protocol, "boundary": attribution.boundary}
     summary["embedding"] = design.embedding.name if design.model.reads_vectors else None
     if attribution.clusters:
         summary["centroids"] = [attribution.clusters.low, attribution.clusters.high]
-    figures, rivals = {}, {}
+    tables = {"attribution": table, "chunks": attribution.chunks, "sections": attribution.sections}
+    tables["evidence"], figures = attribution.evidence.drop(columns=FOR_LINKS), {}
     if verifier := ensemble.verifier:
         summary["verifier"] = digest(verifier)  # the same for settings that differ only in their segment model
-        rivals["rivals"] = verifier.held_out_table()
+        tables["rivals"] = verifier.held_out_table()
         asked = table[(table.role == "questioned") & table.own_range.notna()]
         for number, (name, held_out) in enumerate(
-            list(rivals["rivals"].groupby("candidate", sort=False))[:_MOST_CANDIDATES], 1
+            list(tables["rivals"].groupby("candidate", sort=False))[:_MOST_CANDIDATES], 1
         ):
             own, who = (asked[asked.likeliest == name], name) if attribution.candidates else (asked, author)
             key = f"verdicts-{number}" if attribution.candidates else "verdicts"
@@ -63,18 +78,21 @@ def attribution_results(attribution: Attribution, ensemble: Ensemble, summary: J
         figures["scores"] = study_figures.scores_figure(attribution, author, design.protocol == "paper")
     if len(scored):
         figures["seeds"] = study_figures.seeds_figure(attribution, author)
-    documents = []
+
+    items, shadings, links, by_title = [], {}, {}, {document.title: document for document in documents}
+    parts = [
+        (part, part.groupby("document").indices)
+        for part in (attribution.chunks, attribution.sections, attribution.evidence)
+    ]
     for number, row in enumerate(scored[scored.role == "questioned"].itertuples(), 1):
-        chunks, sections, evidence = (
-            part[part.document == row.document]
-            for part in (attribution.chunks, attribution.sections, attribution.evidence)
-        )
+        chunks, sections, evidence = (part.iloc[rows.get(row.document, [])] for part, rows in parts)
+        name = f"along-{number}"
+        shadings[row.document] = _shading(chunks, layer, getattr(row, "nearest", author))
         if number <= _MOST_DOCUMENT_FIGURES:
             known = attribution.controls[getattr(row, "nearest", "author")]
-            figures[f"along-{number}"] = study_figures.along_figure(chunks, sections, known, row.document)
-        documents.append({"row": row, "figure": f"along-{number}", "sections": sections, "evidence": evidence})
-    tables = {"attribution": table} | {name: getattr(attribution, name) for name in ("chunks", "sections", "evidence")}
-    tables |= rivals
+            figures[name] = study_figures.along_figure(chunks, sections, known, by_title[row.document], layer)
+            links[name] = _links(chunks, layer)
+        items.append({"row": row, "figure": name, "chunks": chunks, "sections": sections, "evidence": evidence})
     findings = (
         verdict_findings(ensemble.verifier, attribution, summary, author),
         score_findings(attribution, summary, author),
@@ -82,39 +100,53 @@ def attribution_results(attribution: Attribution, ensemble: Ensemble, summary: J
     context = {
         "author": author,
         "design": design,
-        "language": ensemble.language,
         "candidates": attribution.candidates,
-        "documents": documents,
+        "documents": items,
         "findings": [*findings[0], *findings[1]],
         "verdict_findings": findings[0],
         "score_findings": findings[1],
+        "questioned_reasons": grouped_reasons(table[table.role == "questioned"]),
+        "control_reasons": grouped_reasons(table[table.role == "control"]),
         "threshold": threshold(design.risk),
-        "credits": ensemble.verifier.library.credits if ensemble.verifier and ensemble.verifier.library else [],
-        "corpus": None,
     }
-    return Results(f"Texts scored by the model '{ensemble.name}'", "study.html", summary, tables, figures, context)
+    return Results(
+        f"Texts scored by the model '{ensemble.name}'", "study.html", summary, tables, figures, context,
+        answer=answer(table, author, bool(attribution.candidates)),
+        account=study_methods(ensemble, corpus, author, bool(len(scored))),
+        credits=verifier.library.credits if verifier and verifier.library else [],
+        reader=Reader(documents, shadings), links=links,
+    )  # fmt: skip
+
+
+def _shading(chunks: pd.DataFrame, layer: str, author: str) -> Shading:
+    edges = np.append(chunks.first_word - 1, chunks.last_word.iloc[-1])
+    legend = f"Shaded by score: blue (0) is like {author}, and orange (100) like the other known texts."
+    notes = [f"score {score:.0f}" for score in chunks.score]
+    return Shading(layer, edges, study_figures.tints(chunks.score.to_numpy()), notes, legend)
+
+
+def _links(chunks: pd.DataFrame, layer: str) -> list[Link]:
+    """Where several chunks share a link, it leads to the one that stands out most."""
+    links, apart = [], (chunks.score - chunks.score.median()).abs().to_numpy()
+    rows = list(chunks.itertuples())
+    for own in np.array_split(np.arange(len(rows)), min(len(rows), MOST_LINKS)):
+        left, right, peak = rows[own[0]].first_word - 1, rows[own[-1]].last_word, rows[own[apart[own].argmax()]]
+        hint = f"{peak.first_ref}: score {peak.score:.0f}"
+        links.append(Link(left, right, peak.document, layer, peak.first_word - 1, peak.last_word, hint))
+    return links
 
 
 def _add_overview(results: Results, corpus: Corpus, view: Overview) -> None:
-    palette = dict(zip(corpus.candidates, cycle(PALETTE)))
-    colours = {m.document.title: palette[str(m.author)] if m.role == "known" else INK for m in corpus.members}
-    results.figures["dendrogram"] = overview_figures.dendrogram_figure(view, colours)
-    results.figures["pca"] = overview_figures.pca_figure(view, colours)
+    authors = {member.document.title: member.author for member in corpus.members if member.role == "known"}
+    titles = list(view.distances.index)
+    texts = Texts(titles, [authors.get(title) or "" for title in titles], "Questioned")
+    axis = f"Ward's linkage of {DISTANCES[view.distance][0]}"
+    results.figures["dendrogram"] = tree_figures.tree_figure(view.tree, texts, axis)
+    results.figures["pca"] = map_figures.pca_figure(view.components, texts)
     for number, name in enumerate(corpus.candidates, 1):
-        if len(words := view.zeta[view.zeta.candidate == name]):
-            results.figures[f"zeta-{number}"] = overview_figures.zeta_figure(words, name)
-    results.tables["distances"] = view.distances.reset_index(names="", allow_duplicates=True)
-    results.tables["zeta"] = view.zeta
-    results.texts["table_with_frequencies.txt"] = stylo_table(view.frequencies)
-    results.context |= {"overview": view, "resamples": RESAMPLES}
-
-
-def stylo_table(frequencies: pd.DataFrame) -> str:
-    """As R's write.table does it: quoted names, spaces between, and no heading over the words."""
-
-    def quoted(name: str) -> str:
-        return '"{}"'.format(name.replace("\\", "\\\\").replace('"', '\\"'))
-
-    lines = [" ".join(map(quoted, frequencies.columns))]
-    lines += [" ".join([quoted(word), *(f"{value:.15g}" for value in row)]) for word, *row in frequencies.itertuples()]
-    return "\n".join(lines) + "\n"
+        if len(words := view.zeta[view.zeta.group == name]):
+            results.figures[f"zeta-{number}"] = tree_figures.zeta_figure(words, name, "the others")
+    results.tables["distances"] = square_table(view.distances)
+    results.tables["zeta"] = view.zeta.drop(columns="tokens").rename(columns={"group": "candidate"})
+    results.texts["table_with_frequencies.txt"] = stylo.write_table(view.frequencies)
+    results.context |= {"overview": view, "resamples": RESAMPLES, "known_titles": list(authors)}

@@ -5,25 +5,30 @@ import pandas as pd
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
+from stichos.corpus.document import Document
+from stichos.report.chapters import mark_chapters
 from stichos.report.drawing import (
     BLUE,
     GREEN,
-    GREY,
     INK,
     ORANGE,
     RED,
     annotate_cells,
     axes_for_rows,
     canvas,
+    draw_cells,
     label,
-    label_references,
     label_rows,
+    tint,
 )
 from stichos.validation.contrasts import AUTHOR, OTHER
 from stichos.verification.attribution import Attribution
 from stichos.verification.controls import Controls
 
-_SCALE = LinearSegmentedColormap.from_list("scores", [BLUE, "#ddd8cc", ORANGE]).with_extremes(bad="white")
+# The scale grows steadily lighter, for print in grey. The tints are for the screen, where no side is no colour.
+_SCALE = LinearSegmentedColormap.from_list("scores", ["#003a63", "#8a9099", "#ffd27a"])
+_TINTS = LinearSegmentedColormap.from_list("tints", [BLUE, "white", ORANGE])
+_MOST_NUMBERED_COLUMNS = 16
 
 
 def scores_figure(attribution: Attribution, author: str, with_clusters: bool) -> Figure:
@@ -68,36 +73,42 @@ def heat_map(scores: pd.DataFrame, columns_name: str, scale_name: str, numbers: 
     """Scores of 0 to 100, with documents as rows."""
     figure, axes = axes_for_rows(len(scores), 2.6 if numbers else 1.7)
     values = scores.to_numpy(float)
-    image = axes.imshow(values, _SCALE, vmin=0, vmax=100, aspect="auto", interpolation="none")
+    image = draw_cells(axes, values, _SCALE, 0, 100)
     label_rows(axes, scores.index)
     shown = range(0, len(scores.columns), 1 + len(scores.columns) // 26)
-    slant: dict = {"rotation": 25, "ha": "right"} if numbers else {}
+    slant: dict = {"rotation": 30 if len(shown) < 12 else 60, "ha": "right"} if numbers else {}
     axes.set_xticks(shown, [label(scores.columns[column]) for column in shown], fontsize=8, **slant)
     axes.set_xlabel(columns_name)
-    if numbers:
-        annotate_cells(axes, values, values < 15)
-    figure.colorbar(image, location="top", aspect=45, fraction=0.3, label=scale_name)
+    if numbers and len(scores.columns) <= _MOST_NUMBERED_COLUMNS:
+        annotate_cells(axes, values, values < 50)
+    figure.colorbar(image, location="top", aspect=45, fraction=0.3, pad=0.1 / figure.get_figheight(), label=scale_name)
     return figure
 
 
-def along_figure(chunks: pd.DataFrame, sections: pd.DataFrame, known: Controls, title: str) -> Figure:
+def tints(scores: np.ndarray) -> list[str]:
+    palette = [tint(_TINTS(score / 100)) for score in range(101)]
+    return [palette[round(score)] for score in scores]
+
+
+def along_figure(chunks: pd.DataFrame, sections: pd.DataFrame, known: Controls, text: Document, layer: str) -> Figure:
     """One document's chunks in order, against the span of the controls' scores."""
-    figure = canvas(2.6)
-    axes = figure.add_subplot()
-    for side, colour in ((AUTHOR, BLUE), (OTHER, ORANGE)):
+    figure = canvas(2.8)
+    axes, middles = figure.add_subplot(), (chunks.first_word + chunks.last_word) / 2
+    grounds: dict[int, dict] = {
+        OTHER: {"label": "Span of the known: others", "facecolor": "#fcf1da", "hatch": "//", "hatchcolor": "#e8bd62"},
+        AUTHOR: {"label": "Span of the known: author", "facecolor": (BLUE, 0.2)},
+    }
+    for side, ground in grounds.items():
         if scores := [100 * control.share for control in known.side(side)]:
-            name = "Span of the known: " + ("others" if side else "author")
-            axes.axhspan(min(scores) - 0.5, max(scores) + 0.5, color=colour, alpha=0.17, linewidth=0, label=name)
-    axes.plot(range(len(chunks)), chunks.score, ".", color=GREY, ms=5 if len(chunks) < 100 else 2, label="Chunk")
+            axes.axhspan(min(scores) - 0.5, max(scores) + 0.5, linewidth=0, **ground)
+    axes.plot(middles, chunks.score, ".", color="#666666", ms=5 if len(chunks) < 100 else 2, label="Chunk")
     rolling = chunks.score.rolling(5 if len(chunks) < 200 else 15, center=True, min_periods=1).mean()
-    axes.plot(range(len(chunks)), rolling, color=INK, linewidth=1.2, label="Rolling mean")
-    for number, first in enumerate(sections.first_chunk[1:]):
-        axes.axvline(first - 1.5, color=RED, linestyle="--", linewidth=1, label=None if number else "Change")
-    # Where a few lines hold the whole text, their numbers locate nothing.
-    coarse = 4 * chunks.first_ref.nunique() < len(chunks) or chunks.first_ref.str.isdigit().all()
-    label_references(axes, [f"word {word:,}" for word in chunks.first_word] if coarse else list(chunks.first_ref))
+    axes.plot(middles, rolling, color=INK, linewidth=1.2, label="Rolling mean")
+    for number, first in enumerate(sections.first_word[1:]):
+        axes.axvline(first, color=RED, linestyle="--", linewidth=1, label=None if number else "Change")
+    mark_chapters(axes, text.refs, text.layers[layer].starts)
     axes.set(ylim=(-3, 103), ylabel="Score")
-    axes.set_title(label(title), fontsize=10, loc="left")
+    axes.set_title(label(text.title), fontsize=10, loc="left")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=5, frameon=False, fontsize=8)
     return figure

@@ -1,5 +1,6 @@
 """Store ensembles as registered MLflow models, and fetch them again as plain data."""
 
+import json
 import shutil
 import tempfile
 from dataclasses import asdict
@@ -11,7 +12,7 @@ import mlflow
 import pandas as pd
 import regex
 from mlflow.exceptions import MlflowException
-from mlflow.models import ModelSignature
+from mlflow.models import Model, ModelSignature
 from mlflow.types import ColSpec, Schema
 
 import stichos
@@ -32,6 +33,10 @@ def log_ensemble(run: Run, ensemble: Ensemble) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         _save_model(Path(scratch), ensemble)
         run.store.client.log_artifacts(run.id, str(Path(scratch, "model")), "model")
+        # The UI's Models column shows the models in this tag, and links each to its registered version.
+        model = Model.load(Path(scratch, "model"))
+        model.run_id, model.artifact_path = run.id, "model"
+        run.store.client.set_tag(run.id, "mlflow.log-model.history", json.dumps([model.get_tags_dict()]))
     return f"runs:/{run.id}/model"
 
 

@@ -18,11 +18,13 @@ from mlflow.exceptions import MlflowException
 
 from stichos.errors import StichosError
 from stichos.storage import Json, as_unicode, read_json, write_json
+from stichos.tracking.names import NAME
 from stichos.tracking.store import Store, explained
 
 PARENT = "mlflow.parentRunId"
 _PROCESS = "stichos.process"
 _ABANDONED_AFTER_DAYS = 7
+_MARKDOWN = regex.compile(r"[&<>*\[\]`#|~\\\n@]|(?<![\p{L}\d])_|_(?![\p{L}\d])|:(?=\S)|(?<=www)\.|^[-+=]")
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,15 @@ class Run:
         with start_run(self.store, name, kind, {PARENT: self.id}) as child:
             child.log(params, metrics)
 
+    def describe(self, answer: Iterable[str], report: Path | None, model_uri: str | None) -> None:
+        """The UI reads a description as Markdown, so users' text is escaped."""
+        lines = [_MARKDOWN.sub(lambda sign: f"&#{ord(sign[0])};", sentence[:1000]) for sentence in answer][:5]
+        lines.append("Report: `report.html`, under Artifacts" + (f", and {_as_code(str(report))}" if report else ""))
+        lines += [f"Model: {_as_code(model_uri)}"] if model_uri else []
+        self.store.client.set_tag(self.id, "mlflow.note.content", as_unicode("\n\n".join(lines))[:8000])
+
     def adopt(self, run_id: str, name: str) -> None:
+        self.store.client.set_tag(run_id, NAME, "")  # its old name is free again
         self.store.client.set_tag(run_id, PARENT, self.id)
         self.store.client.update_run(run_id, name=as_unicode(name)[:250])
 
@@ -135,6 +145,10 @@ def metric_keys(prefix: str, titles: Iterable[str]) -> dict[str, str]:
             key += "_"
         taken.add(keys.setdefault(title, key))
     return keys
+
+
+def _as_code(text: str) -> str:
+    return "`{}`".format(regex.sub(r"[`\n]", "'", text))
 
 
 def _is_alive(process_id: int, born: float) -> bool:

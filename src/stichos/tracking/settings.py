@@ -11,6 +11,7 @@ class Tracking(Settings):
     enabled: bool = True
     dir: str = "mlruns"
     experiment: str = Field(default="stichos", min_length=1, max_length=200)
+    send_texts: bool = False
     register_model: bool = True
     alias: str | None = Field(default=None, pattern=r"^[A-Za-z0-9_-]{1,200}$")
 

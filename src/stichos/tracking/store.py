@@ -19,7 +19,7 @@ from mlflow.exceptions import MlflowException
 from requests import RequestException
 from sqlalchemy.exc import SQLAlchemyError
 
-from stichos.errors import StichosError
+from stichos.errors import StichosError, some_of
 from stichos.storage import replacing
 from stichos.tracking.settings import Tracking, server_uri
 
@@ -30,6 +30,8 @@ _LOCATIONS = {
     "logged_models": ["artifact_location"],
     "model_versions": ["source", "storage_location"],
 }
+# Without this tag, the UI opens an experiment on its pages for generative AI.
+_KIND = ("mlflow.experimentKind", "custom_model_development")
 
 
 @dataclass(frozen=True)
@@ -57,32 +59,42 @@ def explained() -> Iterator[None]:
 
 @explained()
 def open_store(settings: Tracking, may_be_read_only: bool = False) -> Store:
-    if uri := server_uri():
-        return _connect(uri, settings.experiment, None)
-    folder = Path(settings.dir).expanduser().resolve()
-    folder.mkdir(parents=True, exist_ok=True)
-    database, artifacts = folder / "mlflow.db", (folder / "artifacts").as_uri()
-    if database.exists() and not (os.access(folder, os.W_OK) and os.access(database, os.W_OK)):
-        if not may_be_read_only:
-            raise StichosError(f"The store {folder} is read-only. Log elsewhere with tracking.dir=DIR.")
-        return _read_only(database, artifacts, settings.experiment)
-    # Processes that create one database at the same time crash.
-    with FileLock(folder / "store.lock"):
-        if database.exists():
-            _follow_move(database, artifacts)
-        else:
-            _create(database)
-        return _connect(_sqlite_uri(database), settings.experiment, artifacts)
+    """To log to. The experiment is made if it is new."""
+    store, artifacts = _open(settings, may_be_read_only)
+    client, name = store.client, settings.experiment
+    if client.get_experiment_by_name(name) is None:
+        create_once(lambda: client.create_experiment(name, artifacts, dict([_KIND])))
+    experiment = client.get_experiment_by_name(name)
+    if experiment.lifecycle_stage != "active":
+        raise StichosError(f"The MLflow experiment '{name}' was deleted. Restore it, or set tracking.experiment=NAME.")
+    return replace(store, experiment_id=experiment.experiment_id)
 
 
 @explained()
 def open_existing_store(settings: Tracking) -> Store:
-    """To read from. A mistyped folder must not become a new, empty store."""
-    if uri := server_uri():
-        return Store(MlflowClient(uri, uri), uri, "", is_read_only=True)  # the user may have no right to an experiment
-    if not (Path(settings.dir).expanduser() / "mlflow.db").is_file():
+    """To read from. A mistyped folder must not become a new, empty store, and the user may have no experiment."""
+    if not server_uri() and not (Path(settings.dir).expanduser() / "mlflow.db").is_file():
         raise StichosError(f"There is no store of runs in {settings.dir}. Check tracking.dir, or run a study first.")
-    return open_store(settings, may_be_read_only=True)
+    return _open(settings, may_be_read_only=True)[0]
+
+
+@explained()
+def open_for_viewing(settings: Tracking, experiment: str | None) -> Store:
+    """At the experiment of that name, or else at that of the latest run. On a server others' runs may be later."""
+    store = open_existing_store(settings)
+    found = {one.name: one for one in store.client.search_experiments()}
+    if experiment is None:
+        ids = [] if server_uri() else [one.experiment_id for one in found.values()]
+        latest = [run.info.experiment_id for run in store.client.search_runs(ids, max_results=1)] if ids else []
+        experiment = next((name for name, one in found.items() if one.experiment_id in latest), settings.experiment)
+    if experiment not in found:
+        names = some_of([name for name in found if name != "Default"], 20) or "none"
+        raise StichosError(
+            f"There is no experiment '{experiment}' (the store has: {names}). Check tracking.experiment."
+        )
+    if _KIND[0] not in found[experiment].tags and not (server_uri() or "").startswith("http"):
+        store.client.set_experiment_tag(found[experiment].experiment_id, *_KIND)
+    return replace(store, experiment_id=found[experiment].experiment_id)
 
 
 def create_once(create: Callable[[], object]) -> None:
@@ -94,26 +106,37 @@ def create_once(create: Callable[[], object]) -> None:
             raise
 
 
-def _read_only(database: Path, artifacts: str, experiment: str) -> Store:
+def _open(settings: Tracking, may_be_read_only: bool) -> tuple[Store, str | None]:
+    """A store with no experiment chosen, and where a new experiment's artifacts go."""
+    if uri := server_uri():
+        return _connect(uri), None
+    folder = Path(settings.dir).expanduser().resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    database, artifacts = folder / "mlflow.db", (folder / "artifacts").as_uri()
+    if database.exists() and not (os.access(folder, os.W_OK) and os.access(database, os.W_OK)):
+        if not may_be_read_only:
+            raise StichosError(f"The store {folder} is read-only. Log elsewhere with tracking.dir=DIR.")
+        return _read_only(database, artifacts), artifacts
+    # Processes that create one database at the same time crash.
+    with FileLock(folder / "store.lock"):
+        if database.exists():
+            _follow_move(database, artifacts)
+        else:
+            _create(database)
+        return _connect(_sqlite_uri(database)), artifacts
+
+
+def _read_only(database: Path, artifacts: str) -> Store:
     """MLflow gets a copy of the database, in which the paths of a moved store can be mended."""
     scratch = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     copy = Path(shutil.copyfile(database, Path(scratch, database.name)))
     _follow_move(copy, artifacts)
-    return replace(_connect(_sqlite_uri(copy), experiment, artifacts), is_read_only=True)
+    return replace(_connect(_sqlite_uri(copy)), is_read_only=True)
 
 
-def _connect(uri: str, name: str, artifacts: str | None) -> Store:
-    client = MlflowClient(uri, uri)
-    if client.get_experiment_by_name(name) is None:
-        # Without the tag, the UI opens on its pages for generative AI.
-        create_once(
-            lambda: client.create_experiment(name, artifacts, {"mlflow.experimentKind": "custom_model_development"})
-        )
-    experiment = client.get_experiment_by_name(name)
-    if experiment.lifecycle_stage != "active":
-        raise StichosError(f"The MLflow experiment '{name}' was deleted. Restore it, or set tracking.experiment=NAME.")
-    return Store(client, uri, experiment.experiment_id)
+def _connect(uri: str) -> Store:
+    return Store(MlflowClient(uri, uri), uri, "")
 
 
 def _sqlite_uri(database: Path) -> str:

@@ -1,17 +1,13 @@
 """How far the settings of a sweep agree about each document."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
 
-def compare_settings(
-    attributions: Mapping[str, pd.DataFrame], verifiers: Mapping[str, object]
-) -> tuple[pd.DataFrame | None, dict[str, int | None]]:
-    """From each setting's attribution table: documents by settings, and how many questioned ones agree."""
-    rows = pd.concat(attributions, names=["setting"]).reset_index("setting") if attributions else pd.DataFrame()
-    if not len(rows):
-        return None, {}
+def compare_settings(attributions: Mapping[str, pd.DataFrame], verifiers: Mapping[str, object]) -> pd.DataFrame:
+    """From each setting's attribution table of one corpus: each document's score and verdict under each."""
+    rows = pd.concat(attributions, names=["setting"]).reset_index("setting")
     rows = rows.sort_values("role", ascending=False, kind="stable")  # questioned first
     comparison = rows[["document", "role"]].drop_duplicates().set_index(["document", "role"])
     scores = rows.pivot(index=["document", "role"], columns="setting", values="score")
@@ -24,12 +20,16 @@ def compare_settings(
     weighed = rows.assign(verifier=rows.setting.map(verifiers)).dropna(subset="log10_lr")
     counts = weighed.groupby(["document", "role"])[["verifier", "verdict"]].nunique().reindex(comparison.index)
     comparison["verdicts_agree"] = (counts.verdict == 1).astype(object).where(counts.max(axis=1) > 1, None)
-    comparison = comparison.reset_index()
-    questioned = comparison[comparison.role == "questioned"]
+    verdicts = rows.pivot(index=["document", "role"], columns="setting", values="verdict")
+    comparison = comparison.join(verdicts.reindex(columns=list(attributions)).add_prefix("verdict: ")).reset_index()
+    return comparison
+
+
+def count_agreement(comparisons: Iterable[pd.DataFrame]) -> dict[str, int | None]:
+    questioned = pd.concat(comparisons).query("role == 'questioned'")
     compared = questioned.verdicts_agree.dropna()
-    return comparison, {
+    return {
         "questioned": len(questioned),
-        "verifiers": len({verifiers[name] for name in attributions}),
         "verdicts_agree": int(compared.sum()) if len(compared) else None,
         "clusters_agree": int(questioned.clusters_agree.sum()),
     }

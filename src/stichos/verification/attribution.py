@@ -71,7 +71,8 @@ def attribute(
         row |= dict(zip(["p_author", "p_other"], known.p_values(own), strict=True)) | {"nearest": nearest}
         by_seed[title] = {seed: 100 * share for seed, share in own.seeds.items()}
         chunks += [
-            texts.place(index, edges[chunk], edges[chunk + 1]) | {"chunk": chunk + 1, "score": 100 * share}
+            texts.place(index, edges[chunk], edges[chunk + 1])
+            | {"chunk": chunk + 1, "score": 100 * share, "opening": evidence.opening(texts, index, edges[chunk])}
             for chunk, share in enumerate(own.chunks)
         ]
         if questioned:
@@ -94,9 +95,9 @@ def attribute(
     table[words] = table[words].astype(object).fillna("")
     return Attribution(
         table,
-        pd.DataFrame(chunks, columns=[*_PLACE, "chunk", "score"]),
+        pd.DataFrame(chunks, columns=[*_PLACE, "chunk", "score", "opening"]),
         pd.DataFrame(sections, columns=[*_PLACE, "first_chunk", "last_chunk", "score", "opening"]),
-        pd.DataFrame(found, columns=[*_PLACE, "kind", "towards", "strength", "count", "text"]),
+        pd.DataFrame(found, columns=[*_PLACE, "kind", "towards", "strength", "count", "text", "layer", "tokens"]),
         pd.DataFrame(list(by_seed.values()), list(by_seed), list(design.seed_numbers)),
         clusters,
         boundary,

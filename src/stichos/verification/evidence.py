@@ -12,10 +12,12 @@ from stichos.features.segments import MASK
 from stichos.validation.scores import Scores
 
 _PASSAGES, _WORDS = 3, 8
+_OPENING, _LONGEST_OPENING = 8, 400  # words, and characters
 _RIDGE = 2.0
 _CHANGE_PENALTY = 4.0
 _SMALLEST_CHANGE = 0.25
 _PUNCTUATION_AT_EDGES = regex.compile(r"^[^\p{L}]+|[^\p{L}\p{M}]+$")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 
 
 def word_weights(texts: Segmentation, rows: np.ndarray, margins: np.ndarray) -> dict[str, float]:
@@ -51,6 +53,7 @@ def telling_words(texts: Segmentation, document: int, weights: Mapping[str, floa
         found.append(
             {"document": text.title, "kind": "word", "towards": side, "strength": abs(float(pulls[index]))}
             | {"text": spelling, "count": int(counts[index]), "first_ref": text.ref_of(layer, first)}
+            | {"layer": layer, "tokens": (word,)}
         )
     return found
 
@@ -65,13 +68,21 @@ def sections(texts: Segmentation, document: int, scores: Scores) -> list[dict[st
         if steps.min() >= _SMALLEST_CHANGE:
             break
         del bounds[int(steps.argmin()) + 1]
-    text, layer, length = texts.documents[document], texts.settings.layer, texts.settings.sequence_length
     return [
         texts.place(document, edges[first], edges[stop])
         | {"first_chunk": first + 1, "last_chunk": stop, "score": 100 * scores.chunks[first:stop].mean()}
-        | {"opening": text.excerpt(layer, edges[first] * length, edges[first] * length + min(8, length))}
+        | {"opening": opening(texts, document, edges[first])}
         for first, stop in pairwise(bounds)
     ]
+
+
+def opening(texts: Segmentation, document: int, segment: int) -> str:
+    """A segment's first words, as they are spelt. A tag brings its whole verse, and a script without spaces more."""
+    length = texts.settings.sequence_length
+    words = texts.documents[document].excerpt(
+        texts.settings.layer, segment * length, segment * length + min(_OPENING, length)
+    )
+    return words[:_LONGEST_OPENING]
 
 
 def change_points(series: np.ndarray) -> list[int]:
@@ -96,7 +107,10 @@ def _extremes(values: np.ndarray, count: int) -> list[tuple[str, int]]:
 def _spelling(texts: Segmentation, document: int, token: int) -> str:
     """One raw word may hold several words, as with a maqaf: take the right one."""
     text = texts.documents[document]
+    word = text.layers["word"].tokens(token, token + 1)[0]
     raw = _PUNCTUATION_AT_EDGES.sub("", text.excerpt("word", token, token + 1))
+    if _UNSPACED.fullmatch(word):
+        return word
     unit_start = text.layers["word"].starts[text.layers["word"].unit_of(token)]
     earlier = int((text.raw_words[unit_start:token] == text.raw_words[token]).sum())
     parts = regex.split(r"[\p{Pd}]+", raw)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log10
 
+import regex
+
 from stichos.errors import some_of
 from stichos.verification.calibration import STRONGEST, rounded_ratio
 from stichos.verification.verifier import Evidence
@@ -80,6 +82,10 @@ def verdict(text: TextChecks, evidence: Sequence[Evidence], risk: float) -> tupl
     if found[0][0] == "undecided":
         return found[0]
     return "undecided", f"{_in_words(evidence[0])} But these are not ruled out: {some_of(still_open)}."
+
+
+def without_figure(reason: str) -> str:
+    return regex.sub(r"^(Its style is) (?:about|at least) [\d,]+ times", r"\1", reason)
 
 
 def _in_words(one: Evidence) -> str:

@@ -42,13 +42,13 @@ def _explain(error: Exception) -> str:
         keys |= {path.name for path in CONF.iterdir() if path.is_dir()}
         group, dot, key = unknown[1].rpartition(".")
         if key in keys:
-            return f"The setting '{unknown[1]}' does not apply to this command or option. --help lists those that do."
+            return (
+                f"The setting '{unknown[1]}' does not apply to this command or option. --help-all lists those that do."
+            )
         guesses = [f" Did you mean '{group}{dot}{guess}'?" for guess in difflib.get_close_matches(key, keys, 1)]
-        return f"There is no setting '{unknown[1]}'.{''.join(guesses)} --help lists the settings."
+        return f"There is no setting '{unknown[1]}'.{''.join(guesses)} --help-all lists the settings."
     if "missing EQUAL" in message:
-        return (
-            "A setting is written KEY=VALUE, such as corpus.text=book.txt or corpus.path=my_study. --help lists them."
-        )
+        return "A setting is written KEY=VALUE, such as corpus.text=book.txt or corpus.path=my_study. See --help."
     if "submitit" in message and "Could not find" in message:
         return "This launcher needs the optional 'slurm' extra. In a clone of Stichos, run: pip install \".[slurm]\""
     return regex.sub(r"\n\s*", " ", message.replace("\n\t", ", ").replace(":,", ":"))

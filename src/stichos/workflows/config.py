@@ -4,8 +4,9 @@ from typing import Any, TypeVar
 
 from pydantic import Field, ValidationError
 
-from stichos.corpus.settings import LabelledCorpus, LibrarySettings, PanCorpus, StudyCorpus
+from stichos.corpus.settings import LabelledCorpus, LibrarySettings, PanCorpus, StudyCorpus, TextsCorpus
 from stichos.errors import StichosError
+from stichos.explore.settings import Exploring
 from stichos.parallel import Compute
 from stichos.partition.settings import MOST_HANDS, Grid
 from stichos.settings import LayerName, Settings, explain_invalid
@@ -18,9 +19,15 @@ MAX_SEEDS = 1000
 LIBRARY = "the library"  # its title among a run's fingerprints
 
 
+class ReportSettings(Settings):
+    texts: bool = True
+    edition: str | None = None
+
+
 class JobConfig(Settings):
     out: str | None
     overwrite: bool
+    report: ReportSettings = ReportSettings()
     tracking: Tracking
     compute: Compute
 
@@ -67,6 +74,11 @@ class DivideConfig(OneTextConfig):
     layer: LayerName | None
 
 
+class ExploreConfig(JobConfig, Exploring):
+    corpus: TextsCorpus
+    language: Language
+
+
 Config = TypeVar("Config", bound=JobConfig)
 SCHEMAS: dict[str, type[JobConfig]] = {
     "train": TrainConfig,
@@ -74,6 +86,7 @@ SCHEMAS: dict[str, type[JobConfig]] = {
     "pan": PanConfig,
     "partition": PartitionConfig,
     "divide": DivideConfig,
+    "explore": ExploreConfig,
 }
 
 
@@ -86,9 +99,15 @@ def checked(schema: type[Config], values: dict[str, Any]) -> Config:
         raise StichosError(*explain_invalid(error, values)) from error
 
 
+def input_paths(config: dict[str, Any]) -> list[str]:
+    """Where a stored config's texts are."""
+    corpus = config.get("corpus", {})
+    return [path for path in (config.get("texts"), *map(corpus.get, ("path", "text", "train", "frequencies"))) if path]
+
+
 def job_kind(command: str, values: dict[str, Any]) -> str:
     corpus = (values.get("corpus") or {}).get("kind")
-    if (command, corpus) == ("divide", "labelled"):
+    if command == "explore" or (command, corpus) == ("divide", "labelled"):
         return command
     kind = {None: "evaluate", "pan": "pan", "labelled": "partition"}.get(corpus, "train")
     commands = {"train": ["train", "sweep"], "partition": ["sweep"]}.get(kind, ["evaluate"])

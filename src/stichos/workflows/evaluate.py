@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from stichos.corpus.document import Document
 from stichos.corpus.listing import questioned_entries
-from stichos.corpus.load import load_members
+from stichos.corpus.load import Member, load_members
 from stichos.errors import StichosError
 from stichos.progress import Progress
-from stichos.report.results import Results
+from stichos.report.results import Results, edition_table
 from stichos.report.study import attribution_results
 from stichos.tracking.pyfunc import read_ensemble
 from stichos.tracking.registry import fetch_ensemble
@@ -35,22 +34,22 @@ def run(config: EvaluateConfig, progress: Progress) -> Results:
     members = load_members(questioned_entries(path), ensemble.language, ensemble.design.model.layer, problems, progress)
     if problems:
         raise StichosError(*problems)
-    return run_on([member.document for member in members], ensemble, uri, config, progress)
+    return run_on(members, ensemble, uri, config, progress)
 
 
 def run_on(
-    documents: Sequence[Document], ensemble: Ensemble, uri: str, config: EvaluateConfig, progress: Progress
+    members: Sequence[Member], ensemble: Ensemble, uri: str, config: EvaluateConfig, progress: Progress
 ) -> Results:
-    config = config.model_copy(update={"model_uri": uri})
+    config, documents = config.model_copy(update={"model_uri": uri}), [member.document for member in members]
     fingerprints = {document.title: document.fingerprint() for document in documents}
     with start_job("evaluate", f"{ensemble.name} on {Path(config.texts).name}", config, fingerprints, progress) as job:
         attribution = ensemble.score(documents, config.compute, progress)
-        results = attribution_results(attribution, ensemble, {"model_uri": uri})
+        results = attribution_results(attribution, ensemble, documents, {"model_uri": uri})
+        results.tables["editions"] = edition_table(members, config.report.edition)
         table = attribution.table
         metrics = {
             key: value
             for column in ("score", "log10_lr")
             for key, value in zip(metric_keys(column, table.document).values(), table[column], strict=True)
         }
-        job.deliver(results, metrics)
-    return results
+        return job.deliver(results, metrics)

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 import stichos
 from stichos.progress import Progress
 from stichos.storage import Json, digest, write_json
-from stichos.workflows.config import JobConfig
+from stichos.tracking.settings import server_uri
+from stichos.workflows.config import IN_MEMORY, JobConfig, input_paths
 from stichos.workflows.output import Output
 
 if TYPE_CHECKING:
@@ -29,33 +30,50 @@ class Job:
     output: Output | None
     run: "Run | None"
     progress: Progress
+    keeps_texts: bool = False
+    sends_texts: bool = False  # to a tracking server
 
-    def deliver(self, results: "Results", metrics: Mapping[str, float]) -> None:
+    def deliver(self, results: "Results", metrics: Mapping[str, float]) -> "Results":
+        """Returns the results as they were stored."""
+        results = results if self.keeps_texts else results.without_texts()
         results.summary = {"run_id": self.run.id if self.run else None} | results.summary
+        results.context["from_files"] = IN_MEMORY not in input_paths(self.stored.get("config", {}))
         self.progress.stage("Writing the report")
 
-        def write(folder: Path) -> None:
+        def write(own: "Results", folder: Path) -> None:
             write_json(folder / "config.json", self.stored)
-            results.write(folder)
+            own.write(folder)
 
         if self.run:
             self.run.log({}, metrics)
-        self._store(write, results.file_names(), amending=False)
+        self._store(results, write, lambda own: own.file_names(), amending=False)
+        return results
 
     def amend(self, results: "Results") -> None:
         """After a change to the summary."""
-        self._store(results.write_summary, ["report.html", "summary.json"], amending=True)
+        self._store(results, type(results).write_summary, lambda _: ["report.html", "summary.json"], amending=True)
 
-    def _store(self, write: Callable[[Path], None], names: list[str], amending: bool) -> None:
+    def _store(
+        self,
+        results: "Results",
+        write: Callable[["Results", Path], None],
+        names: Callable[["Results"], list[str]],
+        amending: bool,
+    ) -> None:
         if self.output:
-            for name in self.output.publish(write, amending):
+            for name in self.output.publish(lambda folder: write(results, folder), amending):
                 self.progress.note(f"A file that Stichos did not write as it stands was kept, as {name}.")
-            if self.run:
-                self.run.log_files(self.output.folder, names)
-        elif self.run:
+        if not self.run:
+            return
+        logged = results.without_texts() if server_uri() and not self.sends_texts else results
+        if self.output and logged is results:
+            self.run.log_files(self.output.folder, names(results))
+        else:
             with tempfile.TemporaryDirectory() as scratch:
-                write(Path(scratch))
-                self.run.log_files(Path(scratch), names)
+                write(logged, Path(scratch))
+                self.run.log_files(Path(scratch), names(logged))
+        report = self.output.folder.resolve() / "report.html" if self.output else None
+        self.run.describe(results.answer, report, results.summary.get("model_uri"))
 
 
 @contextmanager
@@ -75,29 +93,30 @@ def start_job(
         run = None
         if config.tracking.enabled:
             progress.stage("Opening the MLflow store")
-            from stichos.tracking import runs, store
+            from stichos.tracking import names, runs, store
 
             opened = store.open_store(config.tracking, may_be_read_only=kind == "evaluate")
             if opened.is_read_only:
                 progress.note("The store is read-only, so this run is not logged.")
             else:
                 runs.close_abandoned_runs(opened)
-                tags = {f"version.{library}": number for library, number in versions.items()}
+                params = _parameters(config) | {"corpus.fingerprint": digest(stored["fingerprints"])}
+                name, tags = names.distinct_name(opened, name, params)
+                tags |= {f"version.{library}": number for library, number in versions.items()}
                 run = stack.enter_context(runs.start_run(opened, name, kind, tags))
-                _describe(run, config, stored)
-        yield Job(stored, output, run, progress)
+                run.log(params, {})
+                corpus = str(params.get("corpus", "texts"))
+                run.log_dataset(corpus, digest(stored["fingerprints"]), {"inputs": len(fingerprints)})
+                run.log_config(stored)
+        yield Job(stored, output, run, progress, config.report.texts, config.tracking.send_texts)
 
 
-def _describe(run: "Run", config: JobConfig, stored: Json) -> None:
+def _parameters(config: JobConfig) -> dict[str, object]:
+    """Each group also stands under its bare name, as it is typed on the command line."""
     from stichos.tracking.runs import flatten
 
     settings = config.result_settings()
-    params = {key: value for key, value in flatten(settings).items() if not key.startswith(_NOT_PARAMETERS)}
-    # Each group also stands under its bare name, as it is typed on the command line.
-    params |= {
+    groups = {
         group: value["name"] for group, value in settings.items() if isinstance(value, dict) and value.get("name")
     }
-    fingerprints = stored["fingerprints"]
-    run.log(params | {"corpus.fingerprint": digest(fingerprints)}, {})
-    run.log_dataset(str(params.get("corpus", "texts")), digest(fingerprints), {"inputs": len(fingerprints)})
-    run.log_config(stored)
+    return groups | {key: value for key, value in flatten(settings).items() if not key.startswith(_NOT_PARAMETERS)}

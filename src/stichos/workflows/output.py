@@ -19,12 +19,15 @@ _TABLES = {
     "evaluate": _STUDY_TABLES,
     "partition": "grid assignments features marks disagreements differences",
     "divide": "sections assignments splits best_split marks agreement",
+    "explore": "texts groups distances frequencies loadings zeta cross_validation predictions edges nodes",
     "pan": "problems cross_validation",
     "sweep": "settings comparison",
     "inspect": "dropped",
 }
 _OTHER_FILES = {"train": ["table_with_frequencies.txt"], "pan": ["answers.txt"], "inspect": ["words/*.txt"]}
-_REPORT = ["summary.json", "config.json", "report.html", "figures/*.svg", "figures/*.png"]
+_OTHER_FILES["explore"] = ["table_with_frequencies.txt", "tree.nwk", "consensus.nwk"]
+_REPORT = ["summary.json", "config.json", "report.html", "methods.txt", "references.bib", "editions.csv"]
+_REPORT += ["figures/*.svg", "figures/*.png", "figures/*.pdf"]
 
 
 def new_name(name: str) -> str:

@@ -14,7 +14,7 @@ from stichos.partition.hands.direct import compare_parts
 from stichos.progress import Progress
 from stichos.workflows.config import PartitionConfig
 from stichos.workflows.job import start_job
-from stichos.workflows.one_text import credits_of, fingerprints, load_labels, load_text, named, reference_for
+from stichos.workflows.one_text import as_member, credits_of, fingerprints, load_labels, load_text, named, reference_for
 
 if TYPE_CHECKING:
     from stichos.report.results import Results
@@ -32,7 +32,9 @@ def run(config: PartitionConfig, progress: Progress) -> "Results":
 
 
 def run_on(document: Document, labels: Labels | None, config: PartitionConfig, progress: Progress) -> "Results":
+    from stichos.report.methods import partition_methods
     from stichos.report.partition import partition_results
+    from stichos.report.results import edition_table
 
     config = config.model_copy(update={"corpus": named(config.corpus)})
     corpus, grid, name = config.corpus, config.grid, str(config.corpus.name)
@@ -54,12 +56,17 @@ def run_on(document: Document, labels: Labels | None, config: PartitionConfig, p
         for cell in run_grid(document, scored, grid, config.seed, config.compute, len(labels.names) if labels else 2):
             cells.append(cell)
             if job.run:  # while the workers go on
-                title = f"{name} {cell.layer} n={cell.ngram} w={cell.window}"
-                job.run.log_child(title, "cell", cell.settings | {"corpus": name}, cell.accuracies(classes))
+                title = f"{cell.layer} n={cell.ngram} w={cell.window} {name}"
+                metrics = cell.accuracies(classes)
+                metrics["accuracy"] = metrics.pop("accuracy_mean")  # as its parent calls it, so that one chart has both
+                job.run.log_child(title, "cell", cell.settings | {"corpus": name}, metrics)
             progress.advance()
         progress.stage("Testing the result")
-        partition = analyse(document, labels, kept, cells, grid, config.seed)
+        member = as_member(document, corpus)
+        partition = analyse(member.document, labels, kept, cells, grid, config.seed)
         direct = None if labels is None or reference is None else compare_parts(document, labels, reference)
-        results = partition_results(partition, direct, name, grid, credits_of(corpus))
-        job.deliver(results, partition.metrics | (direct.metrics if direct else {}))
-    return results
+        basis = direct.basis if direct else ""
+        account = partition_methods(partition, member.document.title, config.language, grid, config.seed, basis)
+        results = partition_results(partition, direct, name, grid, credits_of(corpus), account)
+        results.tables["editions"] = edition_table([member], config.report.edition)
+        return job.deliver(results, partition.metrics | (direct.metrics if direct else {}))

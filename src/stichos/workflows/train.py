@@ -51,6 +51,7 @@ def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results"
 
 def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results":
     from stichos.explore.overview import overview
+    from stichos.report.results import edition_table
     from stichos.report.study import study_results
     from stichos.verification.library import library_fingerprint
     from stichos.verification.study import run_study
@@ -70,6 +71,7 @@ def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> "
         log_seed = functools.partial(_log_seed, job.run, name, corpus, config) if job.run else None
         study = run_study(corpus, config.design, config.compute, progress, log_seed)
         results = study_results(study, overview(corpus, config.model, config.seed) if corpus.candidates else None)
+        results.tables["editions"] = edition_table(corpus.members, config.report.edition)
         metrics = {key: value for key, value in results.summary.items() if isinstance(value, int | float)}
         results.summary["model_uri"] = None
         if job.run:
@@ -78,7 +80,7 @@ def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> "
             for column in ("score", "log10_lr"):
                 metrics |= _by_document(corpus, column, dict(zip(table.document, table[column], strict=True)))
             results.summary["model_uri"] = registry.log_ensemble(job.run, study.ensemble)
-        job.deliver(results, metrics)
+        results = job.deliver(results, metrics)
     # Only a run that has finished, with its results in place, may register a version or move an alias.
     if job.run and config.tracking.register_model:
         description = " ".join([_description(study), *results.context["findings"]])
@@ -97,7 +99,7 @@ def _log_seed(parent: "Run", name: str, corpus: Corpus, config: TrainConfig, rep
         **report.metrics,
         **_by_document(corpus, "score", report.scores),
     }
-    parent.log_child(f"{name} seed {report.seed}", "seed", params, metrics)
+    parent.log_child(f"seed {report.seed} {name}", "seed", params, metrics)
 
 
 def _by_document(corpus: Corpus, column: str, values: dict[str, float]) -> dict[str, float]:

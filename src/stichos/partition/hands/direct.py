@@ -21,6 +21,10 @@ class DirectTest:
     reference: Reference
 
     @property
+    def basis(self) -> str:
+        return self.reference.basis(int((self.pairs.words + self.pairs.words_against).max()))
+
+    @property
     def metrics(self) -> dict[str, float]:
         """The highest p, at which every pair of labels differs."""
         return {"p_direct": float(self.pairs.p_value.max(skipna=False))}
