@@ -16,7 +16,8 @@ PEERS = [
     against_peers.contextual,
     against_peers.startup,
 ]
-BENCHMARKS = {function.__name__: function for function in [*PEERS, scaling.study, scaling.bible, scaling.store]}
+SCALING = [scaling.study, scaling.explore, scaling.bible, scaling.store]
+BENCHMARKS = {function.__name__: function for function in [*PEERS, *SCALING]}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,5 +1,8 @@
 """Each interface on a usual input and on one ten times its size. No default was chosen on these texts."""
 
+import itertools
+import random
+
 from bench import row, timed
 
 from stichos.tracking.runs import start_run
@@ -35,6 +38,28 @@ def study(bench):
         texts = f"{{'text': pathlib.Path('{text}').read_text('utf-8')}}"
         result = bench.python(f"{load}; mlflow.pyfunc.load_model('models:/small/latest').predict({texts})")
         row(f"`mlflow.pyfunc`, {words} words", result.seconds, result.peak_gb)
+
+
+def write_texts(bench, count, words):
+    """Each is made of random stretches of one novel, and is named after it."""
+    folder, draw = bench.folder / f"{count}x{words}", random.Random(0)
+    novels = [(path.stem, path.read_text("utf-8").split()) for path in sorted(bench.novels.glob("*.txt"))]
+    folder.mkdir()
+    for number, (title, novel) in zip(range(count), itertools.cycle(novels)):
+        starts = (draw.randrange(len(novel) - 100) for _ in range(words // 100))
+        (folder / f"{title}-{number}.txt").write_text("\n".join(" ".join(novel[n : n + 100]) for n in starts), "utf-8")
+    return f"corpus.path={folder}"
+
+
+def explore(bench):
+    hundred = write_texts(bench, 100, 100_000)
+    cases = {"nine novels, cold": [f"corpus.path={bench.novels}"], "nine novels": [f"corpus.path={bench.novels}"]}
+    cases["100 texts of 100,000 words, cold"] = [hundred]
+    cases["the same by character 4-grams"] = [hundred, "features=characters", "ngram=4"]
+    cases["1,000 texts of 10,000 words, cold"] = [write_texts(bench, 1000, 10_000)]
+    for name, settings in cases.items():
+        result = bench.stichos("explore", "language=english", *settings)
+        row(f"`explore`, {name}", result.seconds, result.peak_gb)
 
 
 def bible(bench):

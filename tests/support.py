@@ -2,10 +2,12 @@
 
 import functools
 import json
+import multiprocessing
 import os
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
@@ -15,6 +17,7 @@ import pandas as pd
 import psutil
 import pysblgnt
 import pytest
+from forked_command import PRELOADED, run_command
 
 from stichos.corpus.load import Corpus, Member, documents_from_texts, load_document
 from stichos.text.language import built_in_language
@@ -95,15 +98,28 @@ def start(*arguments, cwd, env=None, **options):
 
 
 def finish(process, ok=True):
-    """A command's output. Whether it succeeds or fails, a user must never see a traceback."""
-    output = process.communicate(timeout=400)[0]
-    assert (process.returncode == 0) == ok, output
+    return checked_output(process.communicate(timeout=400)[0], process.returncode, ok)
+
+
+def checked_output(output, code, ok):
+    """Whether a command succeeds or fails, a user must never see a traceback."""
+    assert code is not None and (code == 0) == ok, output
     assert "Traceback" not in output, output
     return output
 
 
 def stichos(*arguments, cwd, ok=True, env=None):
-    return finish(start(*arguments, cwd=cwd, env=env), ok)
+    """With `env`, in a new interpreter. Otherwise, to save time, in a fork of one that has the big libraries."""
+    if env is not None or "forkserver" not in multiprocessing.get_all_start_methods():
+        return finish(start(*arguments, cwd=cwd, env=env), ok)
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(PRELOADED)
+    with tempfile.NamedTemporaryFile("r", encoding="utf-8") as log:
+        process = context.Process(target=run_command, args=(list(map(str, arguments)), cwd, dict(os.environ), log.name))
+        process.start()
+        process.join(400)
+        process.kill()
+        return checked_output(log.read(), process.exitcode, ok)
 
 
 def summary(folder):

@@ -52,8 +52,10 @@ def test_the_result_files_keep_users_text_as_text(project):
     assert {"'" + ODD_TITLES[0], ODD_TITLES[1]} <= set(table(result).document)
     assert list(table(result).role) == ["questioned"] * 4 + ["control"] * 6
     page = (result / "report.html").read_text("utf-8")
-    assert "<script" not in page and "&lt;script&gt;alert(1)" in page
-    assert {"scores.svg", "seeds.png", "along-1.svg"} <= {path.name for path in (result / "figures").iterdir()}
+    assert "<script>alert" not in page and "&lt;script&gt;alert(1)" in page
+    assert {"scores.svg", "seeds.pdf", "seeds.png", "along-1.svg"} <= {
+        path.name for path in (result / "figures").iterdir()
+    }
 
 
 def test_mlflow_has_the_study_its_seeds_and_the_model(project):

@@ -50,7 +50,10 @@ def test_a_missing_extra_gives_the_command_that_installs_it():
         import_extra("no_such_module", "slurm")
 
 
-def test_the_commands_of_the_readme_and_the_tutorial(mirror, tmp_path):
+def test_the_commands_of_the_readme_and_the_tutorial(mirror, novels, tmp_path):
+    (tmp_path / "novels").mkdir()
+    for title in ("Austen_Pride", "Austen_Sense", "Sterne_Sentimental", "Sterne_Tristram"):
+        (tmp_path / f"novels/{title}.txt").write_text(novels[title][:30_000], "utf-8")
     write_study(tmp_path / "my_study", 2000)
     (tmp_path / "new_letters").mkdir()
     (tmp_path / "new_letters/Titus.txt").write_text(book("Titus"), "utf-8")
@@ -59,13 +62,25 @@ def test_the_commands_of_the_readme_and_the_tutorial(mirror, tmp_path):
     pages = [(ROOT / name).read_text("utf-8") for name in ("README.md", "docs/tutorial.md")]
     (tmp_path / "sources.csv").write_text(re.search(r"```csv\n(ref,.*?)```", pages[1], re.DOTALL)[1], "utf-8")
     commands = [shlex.split(line, comments=True)[1:] for page in pages for line in re.findall(r"(?m)^stichos .*", page)]
-    assert {command[0] for command in commands} == {"train", "inspect", "evaluate", "divide", "sweep", "ui"}
+    assert {command[0] for command in commands} == {
+        "explore",
+        "rerun",
+        "train",
+        "inspect",
+        "evaluate",
+        "divide",
+        "sweep",
+        "ui",
+    }
     for command in dict.fromkeys(map(tuple, commands)):
         if command[0] == "sweep" and "corpus=folder" not in command:
             shrunk = ["grid.ngram=1", "grid.window=4"]
         else:
             shrunk = ["seeds=2", "compute.workers=1", "embedding.epochs=1"] if command[0] in ("train", "sweep") else []
         stichos(*command, *(["--help"] if command[0] == "ui" else shrunk), cwd=tmp_path)
+    assert set(table(tmp_path / "for_print", "editions").edition) == {"Project Gutenberg"}
+    for name in re.findall(r"(?m)^\| `([\w/]+\.\w+)` \|", pages[1]):
+        assert (tmp_path / "for_print" / name).is_file()
     assert [len(table(out)) for out in tmp_path.glob("outputs/*_evaluate_*")] == [1]
     assert [list(table(out, "sections").hand) for out in tmp_path.glob("outputs/*_divide_*")] == [[1, 2]]
     exec(

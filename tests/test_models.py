@@ -11,6 +11,7 @@ from support import NARRATIVES, PAUL, SMALL_VECTORS, books, config, greek_corpus
 
 from stichos import storage
 from stichos.cache import discard
+from stichos.explore.stylo import write_table
 from stichos.features.embedding.vectors import Vectors
 from stichos.features.inputs import Inputs
 from stichos.features.ngrams import choose_ngrams, count_ngrams
@@ -22,7 +23,6 @@ from stichos.models.delta import DeltaModel
 from stichos.models.distances import distance_matrix, frequent_columns
 from stichos.models.interface import balanced_accuracy, build_model
 from stichos.parallel import Compute
-from stichos.report.study import stylo_table
 from stichos.settings import CONF
 from stichos.validation.contrasts import make_contrasts
 from stichos.validation.folds import make_fold
@@ -191,7 +191,7 @@ def test_distances_are_stylos(reference, kind):
 
 def test_the_frequency_table_is_written_as_stylo_writes_it(reference):
     path = reference / "stylo/table_with_frequencies.txt"
-    assert stylo_table(pd.read_csv(path, sep=" ")) == path.read_text("utf-8")
+    assert write_table(pd.read_csv(path, sep=" ")) == path.read_text("utf-8")
 
 
 def test_culling():

@@ -13,7 +13,7 @@ def test_a_failing_job_stops_no_other(tmp_path):
     assert list(comparison["model.layer=word seed=1"]) == list(table(tmp_path / "o/3").score)
     tracker, experiments = client(tmp_path)
     children = tracker.search_runs(experiments, f"tags.mlflow.parentRunId = '{summary(tmp_path / 'o')['run_id']}'")
-    assert {run.info.run_name for run in children} == {"model.layer=word seed=0", "model.layer=word seed=1"}
+    assert {run.info.run_name for run in children} == {f"{n + 2}: word {n} (model.layer=word seed={n})" for n in (0, 1)}
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_a_partition_logs_a_run_for_each_cell(tmp_path):
     cells = {
         run.data.params["window"]: run.data.metrics for run in tracker.search_runs(experiments, "params.layer = 'word'")
     }
-    assert (set(cells), cells[str(best["window"])]["accuracy_mean"]) == ({"2", "4"}, best["accuracy_mean"])
+    assert (set(cells), cells[str(best["window"])]["accuracy"]) == ({"2", "4"}, best["accuracy_mean"])
 
 
 def test_an_unused_embedding_is_flagged_and_a_refused_sweep_leaves_the_earlier_one(tmp_path):

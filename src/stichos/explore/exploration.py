@@ -13,10 +13,12 @@ from stichos.explore.classification import CrossValidation, cross_validate
 from stichos.explore.frequencies import Frequencies, count_features
 from stichos.explore.settings import MOST_TEXTS, Exploring
 from stichos.models.distances import distance_matrix, frequent_columns
+from stichos.parallel import default_workers
 from stichos.progress import Progress
 
 FEWEST_TEXTS, FEWEST_WORDS = 3, 50
 _STEPS, _ZETA_WORDS = 10, 100
+_WORTH_THREADS = 200  # texts
 
 
 @dataclass(frozen=True)
@@ -107,8 +109,9 @@ def _compare(texts: pd.DataFrame, frequencies: Frequencies, settings: Exploring,
     distances, nearest = matrices[0], maps.by_nearness(matrices[0])[:, 0]
     texts = texts.assign(nearest=texts.title.to_numpy()[nearest], distance=distances[np.arange(len(texts)), nearest])
     progress.stage("Resampling the trees")
-    first = trees.resampled_support(table, [low], kind, settings.seed)
-    whole = first if low == high else trees.resampled_support(table, sizes, kind, settings.seed)
+    threads = default_workers() if len(texts) > _WORTH_THREADS else 1
+    first = trees.resampled_support(table, [low], kind, settings.seed, threads)
+    whole = first if low == high else trees.resampled_support(table, sizes, kind, settings.seed, threads)
     progress.stage("Mapping and cross-validating")
     links = maps.neighbour_weights(matrices)
     return Exploration(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import regex
+from joblib import Parallel, delayed
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
@@ -40,12 +41,17 @@ class Tree:
         return order
 
 
-def resampled_support(table: np.ndarray, sizes: Sequence[int], kind: Distance, seed: int) -> dict[Clade, float]:
+def resampled_support(
+    table: np.ndarray, sizes: Sequence[int], kind: Distance, seed: int, threads: int = 1
+) -> dict[Clade, float]:
     """Each tree draws, with replacement, from the commonest features: as many as one of `sizes`, in turn."""
-    random, found = np.random.default_rng(seed), Counter[Clade]()
-    for size in np.resize(sizes, RESAMPLES):
-        drawn = np.sort(random.integers(size, size=size))  # in order, as Eder's Delta weighs by rank
-        found.update(ward_tree(distance_matrix(table[:, drawn], kind), {}).children.keys())
+    random = np.random.default_rng(seed)
+    # In order, as Eder's Delta weighs by rank.
+    draws = [np.sort(random.integers(size, size=size)) for size in np.resize(sizes, RESAMPLES)]
+    trees = Parallel(threads, backend="threading", return_as="generator")(
+        delayed(lambda drawn: ward_tree(distance_matrix(table[:, drawn], kind), {}))(drawn) for drawn in draws
+    )
+    found = Counter(clade for tree in trees for clade in tree.children)
     return {clade: count / RESAMPLES for clade, count in found.items()}
 
 

@@ -15,7 +15,7 @@ from stichos.explore.trees import RESAMPLES, newick, per_cent
 from stichos.report import map_figures, tree_figures
 from stichos.report.groups import Texts
 from stichos.report.methods import DISTANCES, counted, features_in_words
-from stichos.report.reader import Reader
+from stichos.report.reader import MOST_WORDS, Reader
 from stichos.report.results import Results, square_table, to_csv
 from stichos.storage import Json
 
@@ -46,9 +46,9 @@ def exploration_results(
     summary: Json = {"texts": len(titles), "groups": found.texts.group.replace("", None).nunique(), "features": size}
     if len(groups := found.groups):
         tables["groups"], summary["groups_joined"] = groups, int(groups.support.notna().sum())
-    if found.contrast and len(words := found.contrast.words):
-        figures["zeta"] = tree_figures.zeta_figure(words, *found.contrast.groups)
-        tables["zeta"] = words.drop(columns="tokens")
+    if found.contrast and len(marks := found.contrast.words):
+        figures["zeta"] = tree_figures.zeta_figure(marks, *found.contrast.groups)
+        tables["zeta"] = marks.drop(columns="tokens")
     if validation := found.validation:
         tables["cross_validation"] = accuracies = validation.accuracies
         tables["predictions"] = validation.predictions.assign(text=np.array(titles)[validation.predictions.text])
@@ -65,6 +65,9 @@ def exploration_results(
         "nodes.csv": to_csv(pd.DataFrame({"Id": titles, "Label": titles, "Group": found.texts.group})),
     }
     answer, notes = [*_branches(found), *_attribution(found)], _notes(found, settings, what)
+    words = sum(document.words for document in documents)
+    if words > MOST_WORDS:
+        notes.append(f"A page can hold {MOST_WORDS:,} words, so this one has neither the texts nor links to them.")
     context = {
         "findings": [*notes, CAUTION],
         "found": found,
@@ -80,7 +83,7 @@ def exploration_results(
     quoting = ["frequencies", "loadings", "table_with_frequencies.txt"] * settings.quotes
     return Results(
         f"{name}: which texts are alike", "exploration.html", summary, tables, figures, context, files,
-        answer=answer, account=account, reader=Reader(documents) if documents else None, quoting=quoting,
+        answer=answer, account=account, reader=Reader(documents) if 0 < words <= MOST_WORDS else None, quoting=quoting,
     )  # fmt: skip
 
 

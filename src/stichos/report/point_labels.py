@@ -13,6 +13,7 @@ from stichos.report.images import lay_out, quietly
 _MARK = 4  # half a point's width. All lengths are typographic points
 _GAPS = np.array([4, 9, 15, *range(22, 420, 9)])
 _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _SPARE = 1.08  # an SVG may be shown in a slightly wider font
 
 
@@ -34,25 +35,24 @@ def label_points(axes: Axes, points: np.ndarray, labels: Sequence[str], size: fl
     places, (low, high) = scale * axes.transData.transform(points), scale * axes.bbox.get_points()
     with quietly():
         halves = np.array([text.get_window_extent(renderer).size for text in texts]) * scale * _SPARE / 2 + 0.5
-    centres, reaches = list(places), [np.full(2, _MARK)] * len(places)  # of all that is in the way
-    directions, lines = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), []
-    to_data = axes.transData.inverted().transform
+    centres, reaches = places.copy(), np.full(places.shape, float(_MARK))  # of all that is in the way
+    lines, to_data = [], axes.transData.inverted().transform
     crowding = (np.abs(places[:, None] - places).max(2) < 25).sum(1)
     for number in np.argsort(-crowding, kind="stable"):
         place, half = places[number], halves[number]
-        # A line's end touches the label at the side or corner that faces its point.
-        ends = (place + _GAPS[:, None, None] * directions).reshape(-1, 2)
-        options = ends + np.tile(np.clip(1.5 * directions, -1, 1) * half, (len(_GAPS), 1))
-        clearance = (np.abs(options[:, None] - centres) - reaches - half).max(2).min(1)
-        is_free = (clearance >= -1e-9) & ((options - half >= low) & (options + half <= high)).all(1)
-        ring = np.arange(len(options)) // len(_ANGLES)
-        # In the nearest ring that has room, the place farthest from other points is least open to doubt.
-        others = np.delete(places, number, 0)
-        apart = (np.abs(options[:, None] - others) - half).max(2).min(1, initial=12)
-        best = int(np.lexsort((-apart.round(1), ring, ~is_free))[0])
-        centres.append(options[best])
-        reaches.append(half)
+        for gap in _GAPS:
+            # A line's end touches the label at the side or corner that faces its point.
+            ends = place + gap * _DIRECTIONS
+            options = ends + np.clip(1.5 * _DIRECTIONS, -1, 1) * half
+            clearance = (np.abs(options[:, None] - centres) - reaches - half).max(2)
+            is_free = (clearance.min(1) >= -1e-9) & ((options - half >= low) & (options + half <= high)).all(1)
+            if is_free.any():
+                break
+        # The place farthest from other points is least open to doubt.
+        apart = np.delete(clearance[:, : len(places)], number, 1).min(1, initial=8)
+        best = int(np.lexsort((-apart.round(1), ~is_free))[0])
+        centres, reaches = np.vstack([centres, options[best]]), np.vstack([reaches, half])
         texts[number].set_position(to_data(options[best] / scale))
-        if ring[best]:
+        if gap > _GAPS[0]:
             lines.append(to_data(np.array([place, ends[best]]) / scale))
     axes.add_collection(LineCollection(lines, colors="#555555", linewidths=0.4, zorder=2), autolim=False)

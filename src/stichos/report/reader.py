@@ -17,7 +17,7 @@ import regex
 from stichos.corpus.document import Document
 from stichos.text.tokenise import offsets
 
-MOST_HITS = 500
+MOST_HITS, MOST_WORDS = 500, 20_000_000  # the second makes a page of about 80 MB
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
