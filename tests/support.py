@@ -1,15 +1,19 @@
 """Texts and helpers that several test files use."""
 
 import functools
+import gzip
 import json
 import multiprocessing
 import os
+import re
 import socket
 import subprocess
 import sys
 import tempfile
 import time
+import unicodedata
 import urllib.request
+from base64 import b64decode
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -130,12 +134,28 @@ def table(folder, name="attribution"):
     return pd.read_csv(folder / f"{name}.csv")
 
 
-def client(folder):
+def client(folder, experiment="stichos"):
     from stichos.tracking.settings import Tracking
     from stichos.tracking.store import open_store
 
-    store = open_store(Tracking(dir=str(folder / "mlruns")))
+    store = open_store(Tracking(dir=str(folder / "mlruns"), experiment=experiment))
     return store.client, [store.experiment_id]
+
+
+def quotations(folder):
+    """The files below a folder that have four words in a row from the test books, however spelt or packed."""
+
+    def runs(text):
+        found = re.findall(r"[α-ω]+|[\n<>]", re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)).lower())
+        return {run for run in zip(found, found[1:], found[2:], found[3:], strict=False) if all(map(str.isalpha, run))}
+
+    known, quoting = runs(" ".join(book(title, 2400) for title in BOOKS).replace("\n", " ")), []
+    for path in (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".py"):
+        text = path.read_bytes().decode(errors="ignore")
+        packed = [gzip.decompress(b64decode(part)) for part in re.findall(r"H4sI[\w+/=]{20,}(?=</script>)", text)]
+        packed += map(b64decode, re.findall(r"svg\+xml;base64,([\w+/=]+)", text))
+        quoting += [path.name] * bool(known & runs("\n".join([text, *map(bytes.decode, packed)])))
+    return quoting
 
 
 def wait_for(condition, seconds=120):

@@ -15,6 +15,7 @@ from support import (
     free_port,
     kill_tree,
     need,
+    quotations,
     serving,
     start,
     stichos,
@@ -60,9 +61,11 @@ def test_a_study_a_sweep_and_the_registry_survive_the_server_going_away(database
     with serving(server, port, tmp_path) as (url, _):
         assert "Resuming: " in stichos(*command, cwd=tmp_path, env=env)
         stichos("sweep", *study, *QUICK, "grid.model.c=[1,2]", "out=sweep", cwd=tmp_path, env=env)
-        stichos(
-            "evaluate", "model_uri=models:/study@best", "texts=study/questioned", "out=again", cwd=tmp_path, env=env
-        )
+        assert list(tmp_path.glob("artifacts/**/chunks.csv")) and quotations(tmp_path / "artifacts") == []
+        assert {"report.html", "chunks.csv"} <= set(quotations(tmp_path / "o"))
+        again = ["model_uri=models:/study@best", "texts=study/questioned", "out=again", "tracking.send_texts=true"]
+        stichos("evaluate", *again, cwd=tmp_path, env=env)
+        assert "report.html" in quotations(tmp_path / "artifacts")
         tracker = MlflowClient(url, url)
         runs = tracker.search_runs([tracker.get_experiment_by_name("stichos").experiment_id])
         unfinished = [run for run in runs if run.info.status != "FINISHED"]

@@ -1,0 +1,103 @@
+"""What a report gives for publishing, and what it keeps of the texts."""
+
+import re
+
+import pytest
+import yaml
+from lxml import etree
+from pdfminer.high_level import extract_text
+from PIL import Image
+from support import NARRATIVES, PAUL, ROOT, book, books, quotations, stichos
+
+import stichos as api
+from stichos.report.references import resolve
+
+QUICK = {"language": "greek", "model": "ngram", "seeds": 2, "compute__workers": 1}
+JOINED = [*book("John", 2400).splitlines(), *book("Romans", 2400).splitlines()]
+VERSES = {f"{number // 25 + 1}:{number % 25 + 1}": line for number, line in enumerate(JOINED)}
+LABELS = ["J"] * 170 + ["P"] * 230
+
+
+def study(**settings):
+    asked = {"Mixed": book("Galatians", 1200) + "\n" + book("John", 1200)}
+    return api.run_study(books(PAUL, 1500), books(NARRATIVES, 1500), asked, **QUICK | settings)
+
+
+JOBS = {
+    "study": study,
+    "division": lambda **settings: api.divide_text(VERSES, language="greek", **settings),
+    "partition": lambda **settings: api.run_partition(VERSES, LABELS, language="greek", **PHRASES | settings),
+    "exploration": lambda **settings: api.explore_texts(books(PAUL, 900), language="greek", ngram=4, **settings),
+}
+PHRASES = {"grid__ngram": [4], "grid__window": [20]}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    return study(out=folder, corpus__author="Paul", report__edition="Holmes <2010>", risk=0.02, seed=7), folder
+
+
+@pytest.mark.parametrize("kind", JOBS)
+def test_without_texts_no_file_quotes_them(kind, tmp_path):
+    whole = JOBS[kind]()
+    (tmp_path / "report.html").write_text(whole.html(), "utf-8")
+    assert quotations(tmp_path) and "This page holds your texts" in whole.html()
+    bare = JOBS[kind](out=tmp_path / "bare", report__texts=False)
+    assert quotations(tmp_path / "bare") == []
+    assert "were left out of this page" in bare.html() and 'href="#reader"' not in bare.html()
+    assert (bare.answer, bare.methods) == (whole.answer, whole.methods)
+
+
+def test_the_methods_follow_the_settings_and_each_citation_has_its_reference(results):
+    found, folder = results
+    for words in ("3 texts by Paul (4,5", "a ratio of 10", "logistic regression", "2 times, with seeds from 7"):
+        assert words in found.methods
+    assert "vectors" not in found.methods and "[@" not in (folder / "methods.txt").read_text("utf-8")
+    bibtex = (folder / "references.bib").read_text("utf-8")
+    assert re.findall(r"(?m)^@\w+\{(\w+),", bibtex) == ["avros", "koppel2014", "stichos"]
+    assert bibtex.count("{") == bibtex.count("}") and "author = {Koppel, M. and Winter, Y.}" in bibtex
+    assert set(found.tables["editions"].edition) == {"Holmes <2010>"} and "Holmes &lt;2010&gt;" in found.html()
+
+
+def test_every_key_that_the_methods_cite_is_known():
+    source = (ROOT / "src/stichos/report/methods.py").read_text("utf-8")
+    keys = set(re.findall(r"\[@(\w+)\]", source.split("import", 1)[1]) + re.findall(r'"([a-z]+\d{4})"', source))
+    assert {one.key for one in resolve(" ".join(f"[@{key}]" for key in keys))[1]} == keys | {"stichos"}
+
+
+def test_figures_are_fit_for_print(results):
+    figures = results[1] / "figures"
+    assert "1 Corinthians" in etree.parse(figures / "scores.svg").xpath("//*[local-name() = 'text']/text()")
+    assert "1 Corinthians" in extract_text(figures / "scores.pdf")
+    assert round(min(Image.open(figures / "scores.png").info["dpi"])) == 300
+
+
+def test_a_chunk_has_its_opening_words(results):
+    chunks, words = results[0].tables["chunks"].query("document == 'Mixed'"), book("Galatians").split()
+    assert list(chunks.opening[:2]) == [" ".join(words[first - 1 : first + 7]) for first in chunks.first_word[:2]]
+
+
+def test_a_page_has_no_empty_table_and_no_reason_twice():
+    page = etree.HTML(api.run_study(books(PAUL, 900), questioned=["λόγος", "νόμος"], **QUICK).html())
+    assert all(len(table.xpath(".//tr")) > 1 for table in page.xpath("//table"))
+    text = " ".join(page.xpath("//body//*[not(self::script)]/text()"))
+    assert text.count("Too short for a verdict") == 1 and "Score" not in text
+
+
+def test_a_strip_has_its_ticks_at_chapters():
+    figure = api.run_partition(VERSES, language="greek", grid__ngram=[1], grid__window=[4]).figures["strip"]
+    assert [tick.get_text() for tick in figure.axes[1].get_xticklabels()] == [str(n) for n in range(1, 17)]
+    assert figure.axes[1].get_xticks()[1] == 25 * 12
+
+
+@pytest.mark.parametrize("command", ["train", "explore", "divide", "sweep", "evaluate"])
+def test_help_fits_one_screen_and_points_to_the_rest(command, tmp_path):
+    lines = stichos(command, "--help", cwd=tmp_path).rstrip().splitlines()
+    assert len(lines) < 24 and max(map(len, lines)) <= 80 and "--help-all" in lines[-1]
+    everything = stichos(command, "--help-all", *["corpus=folder"] * (command == "train"), cwd=tmp_path)
+    assert all(f"{key}:" in everything for key in re.findall(r"(?m)^(?:\w+\.)?([a-z_]+)=", "\n".join(lines)))
+
+
+def test_the_citation_file_is_for_this_version():
+    assert yaml.safe_load((ROOT / "CITATION.cff").read_bytes())["version"] == api.__version__
