@@ -95,6 +95,7 @@ SAVED = {
     "a spreadsheet's CSV": lambda table: table.to_csv().encode("utf-8-sig"),
     "decimal commas": lambda table: table.to_csv(sep=";", decimal=",", lineterminator=";\r\n").encode("cp1252"),
     "a title and blank lines": lambda table: ("Novels\n\n" + table.to_csv(sep="\t") + "\n\n").encode("utf-16"),
+    "totals": lambda table: pd.concat([table, table.sum().to_frame("Sum").T]).to_csv().encode(),
     "texts as rows": lambda table: stylo.write_table(table.T).encode(),
 }
 
@@ -112,6 +113,9 @@ def test_a_table_of_frequencies_is_read_however_it_was_saved(tmp_path, how):
     [
         ("It was a dark night.\nThe end.", "not a table of frequencies"),
         ("A B C\nthe 1 2 3\nof 1 NA 3", "the row of 'of'"),
+        ("A B C\nthe 1 n/a 3\nof 1 2 3", "the row of 'the'"),
+        ("A B C\n1.5 1 2\n1.2 2 3", "begin with its word"),
+        ("A B C\nthe 900 20 30\nof 10 20 30", "frequencies of A add up to over 100"),
         ("A A C\nthe 1 2 3\nof 1 2 3", "both called A"),
     ],
 )
@@ -171,6 +175,23 @@ def test_samples_of_one_work_do_not_vouch_for_each_other():
     assert by_work.max() < 0.6 < 0.95 < by_sample.max()
 
 
+def test_parts_and_editions_of_a_work_are_hidden_together():
+    luke, romans = book("Luke").split(), book("Romans", 1500).split()
+    texts = {f"Luke_Gospel.part.{n + 1}": " ".join(luke[1500 * n : 1500 * (n + 1)]) for n in range(2)}
+    texts |= {"Paul_Romans": " ".join(romans), "Paul_Rom": " ".join(w for n, w in enumerate(romans) if n % 12)}
+    results = explore_texts(texts, language="greek")
+    assert "cross_validation" not in results.tables and "groups" not in results.tables
+    assert "Paul_Romans and Paul_Rom" in " ".join(results.context["findings"])
+    texts |= {"Luke_Acts": book("Acts", 1500), "Paul_Galatians": book("Galatians", 1500)}
+    assert "in 4 folds" in explore_texts(texts, language="greek").methods
+
+
+def test_the_answer_says_where_a_text_of_no_group_falls():
+    texts = greek() | {"Anon": " ".join(book("Romans").split()[2400:4800])}
+    answer = " ".join(explore_texts(texts, language="greek").answer)
+    assert re.search(r"Paul \(\d+%, with Anon\)", answer) and "Anon to Paul" in answer
+
+
 def test_groups_change_no_distance_or_tree_and_samples_are_equal():
     named, nameless = (
         explore_texts(greek(), groups, language="greek", sample_length=1000, most_frequent=80)
@@ -188,6 +209,13 @@ def test_zeta_is_a_difference_of_shares_and_obeys_the_stop_list():
     found = explore_texts(texts, language="english", zeta=["b", "a"], stop_list=["HE"]).tables
     assert dict(zip(found["zeta"].word, found["zeta"].zeta, strict=True)) == {"z": 1, "y": 5 / 8, "x": -5 / 8}
     assert "he" not in set(found["frequencies"][""])
+
+
+def test_lemmas_that_are_spelt_alike_are_told_apart():
+    lemmas = Layer(
+        ["5971", "5973", "1"], np.array([0, 0, 0, 1, 1, 2]), np.array([0, 6]), {"5971": "עם", "5973": "עם", "1": "אב"}
+    )
+    assert count_features([lemmas], 3).names == ["עם (5971)", "עם (5973)", "אב"]
 
 
 def test_groups_come_from_a_list_a_subfolder_or_a_name(tmp_path):
@@ -210,6 +238,8 @@ def test_groups_come_from_a_list_a_subfolder_or_a_name(tmp_path):
         (dict.fromkeys("abc", "x y " * 99), {}, "do not differ"),
         (dict.fromkeys("abc", "x y " * 20_000), {"sample_length": 50}, "past the limit"),
         (dict.fromkeys(["a_1", "b_1", "c_1"], "x " * 99), {"zeta": ["a", "d"]}, r"two of the groups \(a, b, c\)"),
+        (dict.fromkeys("abc", "x " * 99), {"culling": 0.5}, "half the texts is 50"),
+        (dict.fromkeys("abc", "x " * 99), {"most_frequent": "100 to 500"}, r"such as \[100,500\]"),
         (dict.fromkeys("abc", "x " * 99), {"features": "lemma"}, "no 'lemma' layer"),
     ],
 )

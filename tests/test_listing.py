@@ -4,12 +4,15 @@ import http.server
 import shutil
 import threading
 import unicodedata
+from pathlib import Path
 
 import pytest
 from support import book, config, write_study
 
 from stichos.cli.arguments import literal
 from stichos.corpus.downloads import fetch
+from stichos.corpus.listing import list_entries
+from stichos.corpus.settings import StudyCorpus
 from stichos.errors import StichosError
 from stichos.progress import SILENT
 from stichos.workflows.train import survey
@@ -170,3 +173,13 @@ def test_stylos_folders_are_a_study_of_candidates_however_their_names_are_spelt(
         (tmp_path / f"{name}.txt").write_text(book(title, 300), "utf-8")
     corpus, problems = surveyed(tmp_path, f"corpus={kind}")
     assert (corpus.candidates, corpus.members[-1].role, problems) == (["John", "Παῦλος"], "questioned", [])
+
+
+def test_a_candidate_is_named_by_the_start_of_a_files_name(tmp_path):
+    names = {"Austen_Emma - a novel.txt": "Austen", "Jane Eyre - Diary.txt": "Jane Eyre", "St. Paul.txt": "St. Paul"}
+    names |= {"caesar.de_bello_gallico.tess": "caesar", "sallust.catilina.tess": "sallust"}
+    (tmp_path / "known").mkdir()
+    for name in names:
+        (tmp_path / "known" / name).touch()
+    entries = list_entries(StudyCorpus(kind="candidates", path=str(tmp_path)), (), [])
+    assert {Path(entry.path).name: entry.author for entry in entries} == names

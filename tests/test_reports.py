@@ -2,6 +2,7 @@
 
 import re
 
+import pandas as pd
 import pytest
 import yaml
 from lxml import etree
@@ -11,6 +12,7 @@ from support import NARRATIVES, PAUL, ROOT, book, books, quotations, stichos
 
 import stichos as api
 from stichos.report.references import resolve
+from stichos.verification.agreement import compare_settings
 
 QUICK = {"language": "greek", "model": "ngram", "seeds": 2, "compute__workers": 1}
 JOINED = [*book("John", 2400).splitlines(), *book("Romans", 2400).splitlines()]
@@ -46,6 +48,8 @@ def test_without_texts_no_file_quotes_them(kind, tmp_path):
     bare = JOBS[kind](out=tmp_path / "bare", report__texts=False)
     assert quotations(tmp_path / "bare") == []
     assert "were left out of this page" in bare.html() and 'href="#reader"' not in bare.html()
+    with pytest.raises(api.StichosError, match="another run"):
+        JOBS[kind](out=tmp_path / "bare")
     assert (bare.answer, bare.methods) == (whole.answer, whole.methods)
 
 
@@ -83,6 +87,29 @@ def test_a_page_has_no_empty_table_and_no_reason_twice():
     assert all(len(table.xpath(".//tr")) > 1 for table in page.xpath("//table"))
     text = " ".join(page.xpath("//body//*[not(self::script)]/text()"))
     assert text.count("Too short for a verdict") == 1 and "Score" not in text
+
+
+def test_without_rivals_no_test_is_described():
+    found = api.run_study(books(PAUL, 900), questioned=books(["Mark"], 900), library="none", **QUICK)
+    assert found.answer == ["The style of Mark could not be weighed."]
+    assert "there were no rivals" in found.methods and "likelihood ratio" not in found.methods
+
+
+def test_a_shared_passage_in_one_long_line_is_linked_by_its_words():
+    own, quoted = book("Galatians", 900).split(), book("John", 300).split()
+    page = api.run_study(books(PAUL, 900), books(NARRATIVES, 900), [" ".join(own + quoted)], **QUICK).html()
+    places = re.findall(r'data-passage="\d+,(\d+),(\d+)"', page.partition("Shared passages")[2])
+    assert (str(len(own)), str(len(own + quoted))) in places
+
+
+def test_a_verdict_that_one_setting_withholds_does_not_count_as_kept():
+    def row(verdict, ratio):
+        own = {"verdict": verdict, "log10_lr": ratio, "score": 1.0, "cluster": ""}
+        return pd.DataFrame([{"document": "d", "role": "questioned"} | own])
+
+    tables = {"a": row("author", 1.0), "b": row("author", 2.0), "none": row("undecided", float("nan"))}
+    for names, agree in ((["a", "b"], True), (["a", "b", "none"], False), (["a", "none"], False), (["a"], None)):
+        assert compare_settings({n: tables[n] for n in names}, {n: n for n in names}).verdicts_agree[0] == agree
 
 
 def test_a_strip_has_its_ticks_at_chapters():

@@ -5,6 +5,7 @@ from pathlib import Path
 import regex
 
 from stichos.partition.settings import Grid
+from stichos.text.language import built_in_languages
 from stichos.workflows.composing import literal
 
 # These take any text, so nothing in their values is syntax.
@@ -36,6 +37,8 @@ def prepare(arguments: list[str], command: str) -> tuple[list[str], list[str]]:
         overrides.append(f"hydra.help.template={literal(_WHOLE_HELP)}")
     for match in filter(None, map(_OVERRIDE.fullmatch, arguments)):
         prefix, key, value = match.groups()
+        if key == "language" and value.lower() in built_in_languages():
+            value = value.lower()
         setting = key.removeprefix("grid.")
         if command == "sweep" and key != setting and setting not in Grid.model_fields:
             # A grid over a study's settings is a multirun.

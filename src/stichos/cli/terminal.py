@@ -93,7 +93,7 @@ def show(results: "Results", out: Path, tracking: Tracking) -> None:
     for sentence in results.answer:
         say(sentence)
     if "texts" in tables:
-        _show_frame(tables["texts"][["title", "nearest", "distance"]].head(_MOST_ROWS).rename(columns=str.capitalize))
+        _show_nearest(tables["texts"])
     if "attribution" in tables:
         _show_attribution(tables["attribution"], results.summary["protocol"] == "paper")
     if results.summary.get("hands", 1) > 1:
@@ -142,6 +142,13 @@ def _show_attribution(table: "pd.DataFrame", with_clusters: bool) -> None:
     say("")
 
 
+def _show_nearest(table: "pd.DataFrame") -> None:
+    rows = [(row.title, row.nearest, f"{row.distance:#.4g}") for row in table.head(_MOST_ROWS).itertuples()]
+    print_table(["Text", "Nearest", "Distance"], rows)
+    if len(table) > _MOST_ROWS:
+        say(f"These are the first {_MOST_ROWS}. The report has all.")
+
+
 def _show_sections(table: "pd.DataFrame") -> None:
     rows = [
         (row.passage, row.words, row.hand, f"{min(row.support, 0.99):.0%}" if row.Index else "", row.could_start_at)
@@ -153,7 +160,7 @@ def _show_sections(table: "pd.DataFrame") -> None:
 
 
 def _show_frame(table: "pd.DataFrame") -> None:
-    print_table([str(heading) for heading in table.columns], table.to_dict("split")["data"])
+    print_table([str(heading) for heading in table.columns], table.astype(object).to_numpy().tolist())
 
 
 def _cell(value: object) -> str:

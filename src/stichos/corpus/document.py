@@ -41,6 +41,13 @@ class Layer:
         """The unit of each token."""
         return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
 
+    def spellings(self) -> list[str]:
+        """The vocabulary as it is shown. Lemmas that are spelt alike keep their tags."""
+        shared = Counter(names := [self.glosses.get(tag, tag) for tag in self.vocabulary])
+        return [
+            name if shared[name] == 1 else f"{name} ({tag})" for name, tag in zip(names, self.vocabulary, strict=True)
+        ]
+
     def find(self, tokens: Sequence[str]) -> np.ndarray:
         """Each place where this run of tokens begins."""
         try:

@@ -4,6 +4,8 @@ from collections import Counter
 from difflib import get_close_matches
 from pathlib import Path
 
+import regex
+
 from stichos.corpus.files import as_saved, is_text_fabric, visible_files
 from stichos.corpus.lists import listed_entries
 from stichos.corpus.settings import Entry, StudyCorpus
@@ -79,8 +81,8 @@ def grouped_entries(path: Path, encodings: tuple[str, ...], problems: list[str])
 
 def group_in_title(title: str, separator: str = "_") -> str | None:
     """Austen_Pride, Jane Austen - Emma, or as in Tesserae and OpenITI, silius_italicus.punica."""
-    mark = next((mark for mark in (" - ", separator, ".") if mark in title), None)
-    return (title.partition(mark)[0].strip() or None) if mark else None
+    marks = (regex.search(mark, title) for mark in (" - ", regex.escape(separator), r"\.(?=\p{L})"))
+    return next((title[: mark.start()].strip() or None for mark in marks if mark), None)
 
 
 def _without_roles(path: Path, encodings: tuple[str, ...], problems: list[str]) -> list[Entry]:
@@ -144,7 +146,9 @@ def _titles(entry: Entry) -> list[str]:
 def _with_author(entry: Entry) -> Entry:
     if entry.role != "known" or entry.author:
         return entry
-    return entry.model_copy(update={"author": as_unicode(Path(entry.path).stem.partition("_")[0])})
+    stem = as_unicode(Path(entry.path).stem)
+    mark = "." if entry.path.endswith(".tess") else "_" if "_" in stem else " - "
+    return entry.model_copy(update={"author": stem.partition(mark)[0]})
 
 
 def _one_spelling(entries: list[Entry]) -> list[Entry]:

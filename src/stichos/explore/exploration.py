@@ -12,6 +12,7 @@ from stichos.explore import maps, trees, zeta
 from stichos.explore.classification import CrossValidation, cross_validate
 from stichos.explore.frequencies import Frequencies, count_features
 from stichos.explore.settings import MOST_TEXTS, Exploring
+from stichos.explore.works import number_works, overlapping
 from stichos.models.distances import distance_matrix, frequent_columns
 from stichos.parallel import default_workers
 from stichos.progress import Progress
@@ -43,17 +44,23 @@ class Exploration:
     validation: CrossValidation | None
     contrast: Contrast | None = None
     left_out: Sequence[str] = ()  # as too short
+    overlaps: Sequence[tuple[str, str]] = ()  # titles, of which one is largely in the other
 
     @property
     def groups(self) -> pd.DataFrame:
-        """For each group of two works or more, the support for a branch that has all of its texts and no other's."""
-        ungrouped, rows = set(np.flatnonzero(self.texts.group == "").tolist()), []
-        for name, own in self.texts[self.texts.group != ""].groupby("group", sort=False):
-            if own.work.nunique() > 1 and len(own) + len(ungrouped) < len(self.texts):
-                members = set(own.index)
-                shares = [share for clade, share in self.consensus.support.items() if clade - ungrouped == members]
-                rows.append((name, len(own), max(shares, default=np.nan)))
-        return pd.DataFrame(rows, columns=["group", "texts", "support"])
+        """For each group of two works or more, the support for the least branch that has all of its texts.
+
+        That is empty if the branch has another group's too. Texts of no group may be on it, and are listed `beside`.
+        """
+        texts, rows = self.texts, []
+        for name, own in texts[texts.group != ""].groupby("group", sort=False):
+            if own.work.nunique() > 1 and len(own) < len(texts):
+                least = min((clade for clade in self.consensus.support if clade >= set(own.index)), key=len)
+                others = texts.iloc[sorted(least - set(own.index))]
+                is_own = least != self.consensus.root and not any(others.group)
+                support = self.consensus.support[least] if is_own else np.nan
+                rows.append((name, len(own), support, "; ".join(others.title) * is_own))
+        return pd.DataFrame(rows, columns=["group", "texts", "support", "beside"])
 
 
 def explore(
@@ -63,10 +70,12 @@ def explore(
     least = length or FEWEST_WORDS
     left_out = [member.document.title for member in members if len(member.document.layers[layer]) < least]
     members = [member for member in members if member.document.title not in left_out]
-    texts = _texts(members, layer, length)
-    _require_texts(len(texts), f" These have under {least:,} words: {some_of(left_out)}." * bool(left_out))
-    pair = _pair(texts, settings.zeta)
+    count = sum(len(member.document.layers[layer]) // length if length else 1 for member in members)
+    _require_texts(count, f" These have under {least:,} words: {some_of(left_out)}." * bool(left_out))
     progress.stage("Counting")
+    overlaps = overlapping(members)
+    texts = _texts(members, number_works(members, overlaps), layer, length)
+    pair = _pair(texts, settings.zeta)
     frequencies = count_features(
         [member.document.layers[layer] for member in members],
         max(settings.most_frequent),
@@ -76,7 +85,8 @@ def explore(
         stop_list=stop_list,
         sample_length=length,
     )
-    exploration = replace(_compare(texts, frequencies, settings, progress), left_out=left_out)
+    copies = [(members[first].document.title, members[second].document.title) for first, second in overlaps]
+    exploration = replace(_compare(texts, frequencies, settings, progress), left_out=left_out, overlaps=copies)
     if pair is None:
         return exploration
     sides = [member for group in pair for member in members if member.author == group]
@@ -90,7 +100,9 @@ def explore(
 def explore_table(table: pd.DataFrame, groups: Sequence[str], settings: Exploring, progress: Progress) -> Exploration:
     """From features by texts, with the commonest feature first."""
     left_out, used = list(table.columns[~table.any()]), table.any().to_numpy()
-    texts = pd.DataFrame({"title": table.columns, "group": groups, "work": table.columns, "words": np.nan})[used]
+    texts = pd.DataFrame(
+        {"title": table.columns, "document": table.columns, "group": groups, "work": table.columns, "words": np.nan}
+    )[used]
     _require_texts(len(texts), "")
     values = table.to_numpy(float).T[used]
     columns = np.sort(frequent_columns(values, len(table), settings.culling))[: max(settings.most_frequent)]
@@ -129,19 +141,13 @@ def _compare(texts: pd.DataFrame, frequencies: Frequencies, settings: Exploring,
     )
 
 
-def _texts(members: Sequence[Member], layer: str, length: int | None) -> pd.DataFrame:
-    """Samples of one text, parts of one work and copies share a `work`."""
-    rows, works = [], dict[str, str]()
-    for member in members:
-        document, group = member.document, member.author or ""
-        work = works.setdefault(
-            document.words_fingerprint, f"{group}: {member.work}" if member.work else document.title
-        )
-        tokens = len(document.layers[layer])
-        titles = [f"{document.title}_{n + 1}" for n in range(tokens // length)] if length else [document.title]
-        rows += [
-            (title, document.title, n * (length or 0), group, work, length or tokens) for n, title in enumerate(titles)
-        ]
+def _texts(members: Sequence[Member], works: np.ndarray, layer: str, length: int | None) -> pd.DataFrame:
+    rows = []
+    for member, work in zip(members, works, strict=True):
+        title, tokens = member.document.title, len(member.document.layers[layer])
+        for number in range(tokens // length if length else 1):
+            name, start = (f"{title}_{number + 1}", number * length) if length else (title, 0)
+            rows.append((name, title, start, member.author or "", work, length or tokens))
     return pd.DataFrame(rows, columns=["title", "document", "start", "group", "work", "words"])
 
 

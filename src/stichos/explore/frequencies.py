@@ -40,7 +40,7 @@ def count_features(
     samples = np.split(merged.ids, starts[1:-1])
     if sample_length:
         samples = [sample for ids in samples for sample in slices(ids, sample_length)]
-    is_stopped = np.array([word in stop_list or merged.glosses.get(word) in stop_list for word in merged.vocabulary])
+    is_stopped = stopped(merged, stop_list)
     letters = np.frombuffer(" ".join([*merged.vocabulary, ""]).encode("utf-32-le"), "<u4")
     spelt = offsets(len(word) + 1 for word in merged.vocabulary)
     lengths = np.diff(spelt)
@@ -74,12 +74,18 @@ def count_features(
             run = symbols[place : place + size].tolist()
             tokens[feature] = tuple(chr(symbol) if characters else merged.vocabulary[symbol - 1] for symbol in run)
     order = sorted(tokens, key=lambda feature: (-sums[columns[feature]], tokens[feature]))[:most]
+    shown = dict(zip(merged.vocabulary, merged.spellings(), strict=True)) if merged.glosses else {}
     names = [
-        "".join(own).replace(" ", SPACE) if characters else " ".join(merged.glosses.get(tag, tag) for tag in own)
+        "".join(own).replace(" ", SPACE) if characters else " ".join(shown.get(tag, tag) for tag in own)
         for own in map(tokens.__getitem__, order)
     ]
     frequencies = 100 * chosen[:, order].toarray().astype(float) / np.array(totals)[:, None]
     return Frequencies(names, [tokens[feature] for feature in order], frequencies)
+
+
+def stopped(layer: Layer, stop_list: Collection[str]) -> np.ndarray:
+    """For each item of the vocabulary, whether the list has it, by its tag or by its spelling."""
+    return np.array([tag in stop_list or layer.glosses.get(tag) in stop_list for tag in layer.vocabulary])
 
 
 def slices(ids: np.ndarray, length: int) -> np.ndarray:

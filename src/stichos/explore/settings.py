@@ -1,6 +1,6 @@
 """What an exploration counts and how it compares. The values are in conf/explore.yaml."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field, field_validator
 
@@ -16,7 +16,7 @@ _QUOTING = {"words": SHORTEST_QUOTATION, "lemma": SHORTEST_QUOTATION, "character
 class Exploring(Settings):
     features: Literal["words", "characters", "lemma", "pos", "morph", "pdp"]
     ngram: int | None = Field(ge=1, le=10)
-    most_frequent: tuple[Annotated[int, Field(ge=2, le=MOST_FEATURES)], ...] = Field(min_length=1, max_length=2)
+    most_frequent: tuple[int, ...]
     culling: float = Field(ge=0, le=100)
     stop_list: tuple[str, ...] | str | None
     sample_length: int | None = Field(ge=50)
@@ -27,7 +27,17 @@ class Exploring(Settings):
     @field_validator("most_frequent", mode="before")
     @classmethod
     def _one_number_is_a_range(cls, value: object) -> object:
-        return value if isinstance(value, list | tuple) else [value]
+        ends = value if isinstance(value, list | tuple) else str(value).replace("–", "-").split("-")
+        if not 1 <= len(ends) <= 2 or not all(str(end).isdecimal() and 2 <= int(end) <= MOST_FEATURES for end in ends):
+            raise ValueError(f"give a number from 2 to {MOST_FEATURES:,}, or a range such as [100,500]")
+        return ends
+
+    @field_validator("culling")
+    @classmethod
+    def _in_per_cent(cls, culling: float) -> float:
+        if 0 < culling < 1:
+            raise ValueError("it is in per cent, so half the texts is 50")
+        return culling
 
     @field_validator("features", mode="before")
     @classmethod

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stichos.corpus.document import Layer, merge_layers
-from stichos.explore.frequencies import slices
+from stichos.explore.frequencies import slices, stopped
 from stichos.features.segments import count_rows
 from stichos.text.tokenise import offsets
 
@@ -25,10 +25,7 @@ def zeta(layers: Sequence[Layer], groups: Sequence[str], most: int, stop_list: C
     cut = [slices(ids, length) for ids in np.split(merged.ids, offsets(map(len, layers))[1:-1])]
     holds = count_rows(np.concatenate(cut), len(merged.vocabulary)).sign()
     owners = np.repeat(groups, [len(own) for own in cut])
-    names = [merged.glosses.get(tag, tag) for tag in merged.vocabulary]
-    is_kept = [
-        tag not in stop_list and name not in stop_list for tag, name in zip(merged.vocabulary, names, strict=True)
-    ]
+    names, is_kept = merged.spellings(), ~stopped(merged, stop_list)
     rows = []
     for group in dict.fromkeys(groups):
         scores = (holds[owners == group].mean(0) - holds[owners != group].mean(0)) * is_kept

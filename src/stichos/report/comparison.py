@@ -37,7 +37,7 @@ def comparison_results(
         scores = table.set_index("document")[[job.setting for job in own]].astype(float)
         if scores.notna().any(axis=None):
             scale = "Score: 0 = like the author, 100 = like the others"
-            scores = scores.set_axis([job.heading for job in own], axis=1).dropna(how="all")
+            scores = scores.set_axis([job.heading if len(own) > 1 else corpus for job in own], axis=1).dropna(how="all")
             figures[name] = heat_map(scores, "Setting", scale, numbers=True)
         corpora.append({"name": corpus, "jobs": own, "rows": table, "figure": name})
     if comparisons:
@@ -58,7 +58,7 @@ def comparison_results(
     return Results(
         f"{some_of(list(dict.fromkeys(job.corpus for job in done)), 3)}: {counted(len(jobs), 'setting')} compared",
         "comparison.html", summary, tables, figures, {"jobs": jobs, "corpora": corpora, "findings": findings},
-        answer=answer, account=sweep_methods([job.setting for job in jobs], done[0].setting, done[0].account),
+        answer=answer, account=sweep_methods([job.setting for job in done], done[0].setting, done[0].account),
         credits=list(dict.fromkeys(credit for job in done for credit in job.credits)),
     )  # fmt: skip
 
@@ -70,9 +70,9 @@ def _verdicts_answer(comparisons: Mapping[str, pd.DataFrame]) -> list[str]:
         if changing := list(asked.document[asked.verdicts_agree.eq(False)]):
             said = f"The verdict changes with the setting for {some_of(changing, 12)}. Do not rely on such a verdict."
         elif asked.verdicts_agree.notna().any():
-            said = "Every questioned text keeps its verdict under every setting."
+            said = "Every questioned text keeps its verdict under every setting that ran."
         else:
-            said = "These settings do not put the verdicts to a test, since none changes what a verdict rests on."
+            said = "These settings do not put the verdicts to a test, since no two of them weigh different evidence."
         sentences.append(where + said)
     return sentences
 
@@ -80,6 +80,8 @@ def _verdicts_answer(comparisons: Mapping[str, pd.DataFrame]) -> list[str]:
 def _jobs_answer(jobs: Sequence[SweptJob]) -> list[str]:
     alike: dict[str, list[str]] = {}
     for job in jobs:
-        alike.setdefault(job.answer[0], []).append(job.setting)
+        alike.setdefault(" ".join(job.answer), []).append(job.setting)
+    if len(alike) == 1:
+        return [f"Under every setting that ran: {next(iter(alike))}"]
     sentences = [f"With {some_of(settings)}: {answer}" for answer, settings in alike.items()]
     return sentences[:_MOST_ANSWERS] + ["Each other setting's answer is in its report."] * (len(alike) > _MOST_ANSWERS)

@@ -47,7 +47,7 @@ def division_results(
             f"{division.repeated_words:,} words repeat an earlier passage. They were not counted, and go with the "
             "words before them."
         )
-    findings.append(reference.basis(document.words))
+    findings.append(reference.basis(document.words) + reference.advice)
     context: Json = {
         "findings": [*findings, GENRE],
         "prose": findings,
@@ -111,9 +111,9 @@ def _one_hand(division: Division) -> list[str]:
         answer = f"One hand was asked for, but single works seldom split as strongly as this (p = {division.p:.2g})."
     else:
         answer = (
-            f"No change of hand was found: {division.p:.1%} of single works split as strongly, and it takes "
-            f"{LEVEL:.0%} or fewer. That does not show that one person wrote it all. A like style, a short passage "
-            "and sources that alternate are often missed; hands=2 shows the best division there is."
+            f"No change of hand was found: {division.p:.1%} of single works have as strong a split, and a change "
+            f"is accepted only if {LEVEL:.0%} or fewer do. That does not show that one person wrote it all. A like "
+            "style, a short passage and sources that alternate are often missed; hands=2 shows the best division there is."
         )
     if len(division.hands) > _TOO_LONG and division.p > LEVEL:
         answer += " In a text this long even many hands are missed: divide a part of it, with corpus.range."

@@ -64,7 +64,8 @@ def exploration_results(
         "edges.csv": to_csv(edges.assign(Weight=found.links[tuple(pairs.T)], Type="Undirected")),
         "nodes.csv": to_csv(pd.DataFrame({"Id": titles, "Label": titles, "Group": found.texts.group})),
     }
-    answer, notes = [*_branches(found), *_attribution(found)], _notes(found, settings, what)
+    unit = "sample" if settings.sample_length else "text"
+    answer, notes = [*_branches(found), *_ungrouped(found), *_attribution(found, unit)], _notes(found, settings, what)
     words = sum(document.words for document in documents)
     if words > MOST_WORDS:
         notes.append(f"A page can hold {MOST_WORDS:,} words, so this one has neither the texts nor links to them.")
@@ -105,12 +106,15 @@ def _tables(found: Exploration) -> dict[str, pd.DataFrame]:
 def _branches(found: Exploration) -> list[str]:
     groups, texts, consensus = found.groups, found.texts, found.consensus
     if len(groups):
-        joined = [f"{row.group} ({per_cent(row.support)}%)" for row in groups.dropna().itertuples()]
+        joined = [
+            f"{row.group} ({per_cent(row.support)}%{f', with {_some_of_cell(row.beside)}' * bool(row.beside)})"
+            for row in groups.dropna().itertuples()
+        ]
         parted = list(groups.group[groups.support.isna()])
         together = (
-            f"These groups each have a branch of the tree to themselves (with its support): {some_of(joined, 12)}."
+            f"These groups stand together in the tree, apart from the others, with this support: {some_of(joined, 12)}."
         )
-        apart = f"These groups have no branch to themselves: {some_of(parted, 12)}."
+        apart = f"These groups do not stand together by themselves: {some_of(parted, 12)}."
         return [together] * bool(joined) + [apart] * bool(parted)
     # The largest branches that are firm, and that leave out some other work.
     firm: list[frozenset[int]] = []
@@ -127,26 +131,47 @@ def _branches(found: Exploration) -> list[str]:
     return [f"These texts belong together in style, with this support: {'; '.join(named)}."]
 
 
-def _attribution(found: Exploration) -> list[str]:
+def _some_of_cell(titles: str) -> str:
+    return some_of(titles.split("; "), 3)
+
+
+def _ungrouped(found: Exploration) -> list[str]:
+    """Each text of no group, by the groups' texts that it, or its samples, lie nearest to."""
+    texts = found.texts
+    known = np.flatnonzero(texts.group != "")
+    if not 0 < len(known) < len(texts):
+        return []
+    nearest = texts.group.iloc[known[found.distances[:, known].argmin(1)]].to_numpy()
+    asked = texts.assign(nearest=nearest)[texts.group == ""].groupby("document", sort=False).nearest
+    said = [f"{title} to {' or '.join(own.value_counts().index[:3])}" for title, own in asked]
+    return [f"The texts in no group lie nearest as follows, which does not show who wrote them: {some_of(said)}."]
+
+
+def _attribution(found: Exploration, unit: str) -> list[str]:
     if found.validation is None:
         return []
     accuracies = found.validation.accuracies
-    low, high = accuracies.right.min(), accuracies.right.max()
-    right = f"{low} to {high}" if low < high else f"{low}"
+    low, high, tested = accuracies.right.min(), accuracies.right.max(), counted(int(accuracies.tested.max()), unit)
+    if low == high:
+        return [f"When their works were hidden, {low} of {tested} were put in the right group, by every method."]
     return [
-        f"With each work hidden in turn, {right} of {counted(int(accuracies.tested.max()), 'text')} were put in the "
-        f"right group{', depending on the method' if low < high else ', by every method'}."
+        f"When their works were hidden, {low} to {high} of {tested} were put in the right group, depending on the "
+        "method and the number of features."
     ]
 
 
 def _notes(found: Exploration, settings: Exploring, what: str) -> list[str]:
     texts, notes = found.texts, []
     if found.left_out:
-        notes.append(f"Left out as too short: {some_of(list(found.left_out))}.")
+        notes.append(f"Left out as too short: {some_of(list(found.left_out), 30)}.")
     if len(short := texts[texts.words < _SHORT_TEXT]):
         which = "the samples" if settings.sample_length else some_of(list(short.title))
         notes.append(f"With under {_SHORT_TEXT:,} words a text's place is largely chance. That holds for {which}.")
-    if len(copies := texts[texts.distance < 1e-9]):
+    if pairs := [" and ".join(pair) for pair in found.overlaps]:
+        notes.append(
+            f"These share much of their text, which makes them alike. Each pair counts as one work: {some_of(pairs)}."
+        )
+    elif len(copies := texts[texts.distance < 1e-9]):
         notes.append(
             f"These have the very same frequencies as another, and may be copies: {some_of(list(copies.title))}."
         )

@@ -16,9 +16,11 @@ from stichos.verification.verifier import Grounds, Verifier
 def answer(table: pd.DataFrame, author: str, among_candidates: bool) -> list[str]:
     """A sentence for each verdict that the questioned texts got."""
     asked, sentences = table[table.role == "questioned"], {}
-    for verdict, titles in asked.groupby("verdict", sort=False).document:
+    for (verdict, weighed), titles in asked.groupby(["verdict", asked.log10_lr.notna()], sort=False).document:
         listed = some_of(list(titles), 12)
-        if verdict == "undecided":
+        if not weighed:
+            sentences[3, verdict] = f"The style of {listed} could not be weighed."
+        elif verdict == "undecided":
             sentences[2, verdict] = f"The style does not settle who wrote {listed}."
         elif verdict == "other":
             whom = "none of the candidates" if among_candidates else f"someone other than {author}"
@@ -37,9 +39,9 @@ def grouped_reasons(table: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def error_rate(verifier: Verifier) -> str:
-    has_outsiders, library, setup = len(set(verifier.given.writers)) > 1, verifier.library, "outsiders alone"
+    library, setup = verifier.library, "outsiders alone"
     if library and len(library.writers) >= MANY_RIVALS:
-        setup = "outsiders and library" if has_outsiders else "library alone"
+        setup = "outsiders and library" if verifier.has_outsiders else "library alone"
     rates = measured_rates()[setup]
     return (
         f"On {rates['cases']} Greek, Latin and Arabic cases with known answers, judged with {setup}, "
@@ -51,11 +53,11 @@ def error_rate(verifier: Verifier) -> str:
 def verdict_findings(verifier: Verifier | None, attribution: Attribution, summary: Json, author: str) -> list[str]:
     if verifier is None:
         return [UPGRADE]
-    has_outsiders, library = len(set(verifier.given.writers)) > 1, verifier.library
+    library = verifier.library
     left_out = [f"Left out of the library: {writer}, because {why}." for writer, why in verifier.left_out.items()]
     if not verifier.grounds:
         return [f"The known texts have under {BLOCK} words that are not repeated, so there are no verdicts."]
-    if not (has_outsiders or library):
+    if not verifier.has_rivals:
         return [
             f"There are no rivals, so there are no verdicts. Add outsiders or library.path, with {BLOCK} words or more "
             "to a work. A built-in library serves only Greek, Latin and Arabic, with their settings unchanged.",

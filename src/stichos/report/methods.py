@@ -61,16 +61,27 @@ def study_methods(ensemble: Ensemble, corpus: Corpus | None, author: str, scored
         listed = [f"{counted(len(own), 'text')} {name} ({sum(own):,} words)" for name, own in sides.items() if own]
         sentences = [f"Authorship was tested with {_STICHOS}, on {_and(listed)}."]
     sentences.append(_reading(ensemble.language))
-    if verifier and verifier.grounds:
+    if not (verifier and verifier.grounds and verifier.has_rivals):
+        lack = (
+            "the model is too old"
+            if not verifier
+            else "there were no rivals"
+            if verifier.grounds
+            else "too little is known"
+        )
+        sentences.append(f"No verdict was given, as {lack}.")
+    else:
         library = verifier.library
         sentences += [
             "Each questioned text was compared as a whole with the known works and with those of rivals, in a variant "
             "of the impostors method [@koppel2014], by its common words, word pairs, letter triples, and the "
             "beginnings and endings of its words.",
             f"Rivals came from a reference library ({library.name}) of {counted(len(library.writers), 'writer')}"
-            f"{', and from the known texts' * (len(set(verifier.given.writers)) > 1)}."
+            f"{', and from the known texts' * verifier.has_outsiders}."
             if library
             else "No reference library was used.",
+            f"Left out of it, as they may be among the known writers: {some_of(list(verifier.left_out), 12)}."
+            * bool(library and verifier.left_out),
             "The comparison was turned into a likelihood ratio by a regression fitted on Greek, Latin and Arabic works "
             f"of known authorship. A verdict required {LEAST_WORDS} words, a ratio of {threshold(design.risk):g} or "
             "more either way, and agreement with the range of the known works.",
@@ -94,13 +105,14 @@ def exploration_methods(found: Exploration, settings: Exploring, language: Langu
     sentences = [
         f"With {_STICHOS}, {corpus} were compared by the relative frequencies of the {low:,} most frequent "
         f"{', '.join([what, *conditions]).replace(', that', ' that')}.",
+        f"These were left out as too short: {some_of(list(found.left_out), 30)}." * bool(found.left_out),
         _reading(language) if language else "The frequencies were read from a table.",
         f"The distance was {distance} [@{source}], and the tree was built by Ward's method [@ward1963].",
         f"The consensus tree has the branches that are in over half of {trees.RESAMPLES} such trees, made from {span} "
         f"by resampling with replacement [@felsenstein1985], with the seed {settings.seed}.",
         "Principal components were taken from the standardised frequencies, and classical multidimensional scaling "
-        f"from the distances. In the network each text is linked to its {maps.NEIGHBOURS} nearest neighbours under "
-        f"{'each' if low < high else 'that'} list [@eder2017].",
+        f"from the distances. In the network each text is linked to its {min(maps.NEIGHBOURS, len(texts) - 1)} nearest "
+        f"neighbours under {'each' if low < high else 'that'} list [@eder2017].",
     ]
     if contrast := found.contrast:
         sentences.append(
@@ -112,7 +124,7 @@ def exploration_methods(found: Exploration, settings: Exploring, language: Langu
             f"Attribution to the groups was cross-validated in {found.validation.folds} folds of whole works: by the "
             f"nearest text, by nearest shrunken centroids with a threshold of {classification.SHRINKAGE:g} "
             "[@tibshirani2002], and by a linear support vector machine. The features were chosen once, from all the "
-            "texts and without regard to their groups."
+            f"texts and without regard to their groups. The texts were taken to be {texts.work.nunique():,} works."
         )
     return _paragraph(*sentences)
 

@@ -53,7 +53,7 @@ def partition_results(
         "confident": CONFIDENT,
         "level": LEVEL,
         "direct_level": single_works.LEVEL,
-        "basis": direct.basis if direct else "",
+        "basis": direct.basis + direct.reference.advice if direct else "",
     }
     context["verses"] = dict(zip(partition.document.refs, partition.document.texts, strict=True))
     versus = f"{labels[1]} against {labels[0]}" if len(labels) == 2 else ", ".join(labels)

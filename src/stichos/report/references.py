@@ -39,7 +39,7 @@ class Reference:
 
 _LLC, _DSH = "Literary and Linguistic Computing", "Digital Scholarship in the Humanities"
 SOFTWARE = Reference(
-    "stichos", "The Stichos developers", None, "Stichos: who wrote an old text, and how far to trust the answer",
+    "stichos", "The Stichos developers", 2027, "Stichos: who wrote an old text, and how far to trust the answer",
     note=f"Software, version {stichos.__version__}",
 )  # fmt: skip
 _WORKS = [

@@ -33,7 +33,8 @@ def study_results(study: Study, overview: Overview | None) -> Results:
     results = attribution_results(study.attribution, study.ensemble, corpus.documents, dict(study.metrics), corpus)
     warnings = spelling_warnings(corpus)
     results.title = f"Authorship study: {corpus.name}"
-    results.tables["shared_passages"] = study.shared_passages
+    results.tables["shared_passages"] = study.shared_passages.drop(columns="spans")
+    results.context["shared_passages"] = study.shared_passages
     results.credits = [*corpus.credits, *results.credits]
     for key in ("findings", "verdict_findings"):
         results.context[key] = [*warnings, *results.context[key]]

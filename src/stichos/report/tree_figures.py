@@ -29,6 +29,8 @@ def tree_figure(tree: Tree, texts: Texts, axis_name: str | None) -> Figure:
         if clade != tree.root and len(order) <= MOST_ROWS:
             support, fork = str(per_cent(tree.support[clade])), (max(height, top / 22), places[clade])
             offset: dict = {"xytext": (-3, -0.5), "textcoords": "offset points", "in_layout": False}
+            if height < top / 22:  # no room inside the fork
+                offset["bbox"] = {"facecolor": "white", "linewidth": 0, "pad": 0}
             axes.annotate(support, fork, ha="right", va="center", fontsize=7, **offset)
     axes.add_collection(LineCollection(lines, colors=INK, linewidths=1, capstyle="projecting"))
     texts.mark(axes, np.column_stack([np.zeros(len(rows)), rows]))

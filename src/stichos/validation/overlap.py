@@ -75,9 +75,9 @@ def passage_table(documents: Sequence[Document]) -> pd.DataFrame:
             document = documents[span.document]
             row += [document.title, document.ref_of("word", span.start), document.ref_of("word", span.stop - 1)]
         opening = documents[pair[0].document].excerpt("word", pair[0].start, pair[0].start + 12)
-        rows.append([*row, pair[0].stop - pair[0].start, opening])
+        rows.append([*row, pair[0].stop - pair[0].start, opening, pair])
     columns = ["document", "first_ref", "last_ref", "also_in", "also_first_ref", "also_last_ref", "words", "opening"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=[*columns, "spans"])
 
 
 def _span(document: int, places: np.ndarray) -> Span:

@@ -18,8 +18,9 @@ def compare_settings(attributions: Mapping[str, pd.DataFrame], verifiers: Mappin
         comparison[f"{column}s_agree"] = by_document[column].nunique() == 1
     # One verifier, repeated under several segment models, cannot be said to agree with itself.
     weighed = rows.assign(verifier=rows.setting.map(verifiers)).dropna(subset="log10_lr")
-    counts = weighed.groupby(["document", "role"])[["verifier", "verdict"]].nunique().reindex(comparison.index)
-    comparison["verdicts_agree"] = (counts.verdict == 1).astype(object).where(counts.max(axis=1) > 1, None)
+    is_tested = weighed.groupby(["document", "role"]).verifier.nunique().reindex(comparison.index) > 1
+    agree = comparison.verdicts_agree
+    comparison["verdicts_agree"] = agree.astype(object).where(is_tested | ~agree, None)
     verdicts = rows.pivot(index=["document", "role"], columns="setting", values="verdict")
     comparison = comparison.join(verdicts.reindex(columns=list(attributions)).add_prefix("verdict: ")).reset_index()
     return comparison

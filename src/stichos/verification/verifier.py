@@ -71,6 +71,14 @@ class Verifier:
     left_out: dict[str, str] = field(default_factory=dict)  # each writer, with the reason
     grounds: dict[str, Grounds] = field(default_factory=dict)  # by candidate
 
+    @property
+    def has_outsiders(self) -> bool:
+        return len(set(self.given.writers)) > 1
+
+    @property
+    def has_rivals(self) -> bool:
+        return self.has_outsiders or self.library is not None
+
     @cached_property
     def space(self) -> Space:
         return Space(self.features, [self.given, *([self.library.works] if self.library else [])])

@@ -48,7 +48,7 @@ def _explain(error: Exception) -> str:
         guesses = [f" Did you mean '{group}{dot}{guess}'?" for guess in difflib.get_close_matches(key, keys, 1)]
         return f"There is no setting '{unknown[1]}'.{''.join(guesses)} --help-all lists the settings."
     if "missing EQUAL" in message:
-        return "A setting is written KEY=VALUE, such as corpus.text=book.txt or corpus.path=my_study. See --help."
+        return "A setting is written KEY=VALUE, such as corpus.path=my_texts or corpus.text=book.txt. See --help."
     if "submitit" in message and "Could not find" in message:
         return "This launcher needs the optional 'slurm' extra. In a clone of Stichos, run: pip install \".[slurm]\""
     return regex.sub(r"\n\s*", " ", message.replace("\n\t", ", ").replace(":,", ":"))

@@ -58,6 +58,10 @@ def run_on(members: Sequence[Member], config: ExploreConfig, progress: Progress)
         found = explore(corpus.members, config, stop_list, progress)
         account = exploration_methods(found, config, config.language, len(stop_list))
         results = exploration_results(found, config, corpus.name, corpus.documents, account)
+        if config.language.name == "generic":
+            results.context["findings"].insert(
+                0, "No language= was given, so no spelling was levelled, such as u and v."
+            )
         used = [member for member in corpus.members if member.document.title not in found.left_out]
         results.tables["editions"] = edition_table(used, config.report.edition)
         return job.deliver(results, dict(results.summary))

@@ -83,7 +83,9 @@ def start_job(
     """`fingerprints` has a digest for each input, by title."""
     output = None
     if config.out is not None:
-        output = Output(Path(config.out), kind, digest(kind, config.result_settings(), fingerprints), config.overwrite)
+        # Results that were made to be shared must not get the texts back unasked.
+        key = digest(kind, config.result_settings(), fingerprints, *["without texts"] * (not config.report.texts))
+        output = Output(Path(config.out), kind, key, config.overwrite)
         output.prepare()
     versions = {"stichos": stichos.__version__, "python": platform.python_version()}
     versions |= {library: version(library) for library in _LIBRARIES}

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _HEADLINES = ["heldout_accuracy", "validation_accuracy", "controls_decided", "controls_wrong"]
 _HEADLINES += ["hands", "sections", "p_value", "accuracy", "p_cyclic", "p_direct", "passed"]
-_HEADLINES += ["auc", "c_at_1", "groups_joined", "accuracy_nearest_text", "model_uri"]
+_HEADLINES += ["auc", "c_at_1", "model_uri"]
 _BETWEEN_SETTINGS = regex.compile(r" (?=[+~]*[\w./]+=)")
 _CORPUS = regex.compile(r"(?:corpus|corpus\.(?:path|text|frequencies)|texts)=")
 
@@ -79,7 +79,7 @@ def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]
         summary |= count_agreement(comparisons.values())
         summary["verifiers"] = sum(len({verifiers[name] for name in own}) for own in tables.values())
     swept = [
-        SweptJob(record["number"], name, _without_corpus(name) or corpus, corpus, **record.get("told", {}))
+        SweptJob(record["number"], name, _without_corpus(name) or "Verdict", corpus, **record.get("told", {}))
         for record, name, corpus in zip(records, names, corpora, strict=True)
     ]
     results = comparison_results(swept, pd.DataFrame(jobs).dropna(axis=1, how="all"), comparisons, summary)

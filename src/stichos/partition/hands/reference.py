@@ -46,11 +46,12 @@ class Reference:
         if self.name == OWN and (len(set(near.works)) < _FEWEST or high < words / 4):
             basis += " Those are few or short, so the p-values are rough. Twenty works as long as the text serve well."
         if self.name == ALL_LANGUAGES:
-            basis += (
-                " No library of this text's language was used, so the rate of false findings in it is not known. "
-                "To measure it on works like yours, give library.path."
-            )
+            basis += " No library of this text's language was used, so the rate of false findings in it is not known."
         return basis
+
+    @property
+    def advice(self) -> str:
+        return " To measure it on works like yours, give library.path." * (self.name == ALL_LANGUAGES)
 
 
 def choose_reference(document: Document, corpus: Corpus, compute: Compute) -> Reference:

@@ -108,7 +108,7 @@ async function showConcordance(number, word, scrolled = 0) {
       showText(owner, start, stop, () => showConcordance(number, word, place));
     };
     const cells = [link, words(start - CONTEXT, start) + " ", element("mark", {}, words(start, stop)), " " + words(stop, stop + CONTEXT)];
-    table.append(element("tr", {}, ...cells.map(cell => element("td", {}, cell))));
+    table.append(element("tr", {}, ...cells.map(cell => element("td", {}, element("div", {}, element("span", {}, cell))))));
   }
   const count = `${total.toLocaleString("en")} occurrence${total === 1 ? "" : "s"}`;
   show(word, hits.length < total ? `${count}, of which ${hits.length} are shown, evenly spread.` : `${count}.`, null, list);
