@@ -113,13 +113,17 @@ def checked_output(output, code, ok):
 
 
 def stichos(*arguments, cwd, ok=True, env=None):
-    """With `env`, in a new interpreter. Otherwise, to save time, in a fork of one that has the big libraries."""
-    if env is not None or "forkserver" not in multiprocessing.get_all_start_methods():
+    """To save time, in a fork of a process that has the big libraries, unless `env` is for the interpreter itself."""
+    env = env or {}
+    if (
+        not all(name.startswith(("STICHOS", "MLFLOW")) for name in env)
+        or "forkserver" not in multiprocessing.get_all_start_methods()
+    ):
         return finish(start(*arguments, cwd=cwd, env=env), ok)
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(PRELOADED)
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as log:
-        process = context.Process(target=run_command, args=(list(map(str, arguments)), cwd, dict(os.environ), log.name))
+        process = context.Process(target=run_command, args=(list(map(str, arguments)), cwd, os.environ | env, log.name))
         process.start()
         process.join(400)
         process.kill()

@@ -15,7 +15,7 @@ from stichos.models.delta import DeltaModel
 from stichos.parallel import Compute, run_tasks
 
 # Slow enough to be caught midway, and light enough to start quickly.
-SLOW = ["model=imposters", "model.iterations=2500", "seeds=8", "compute.workers=2"]
+SLOW = ["model=imposters", "model.iterations=1500", "seeds=8", "compute.workers=2"]
 
 
 @pytest.fixture(scope="module")

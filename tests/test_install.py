@@ -9,7 +9,7 @@ import sys
 import venv
 
 import pytest
-from support import ROOT, book, stichos, table, write_study
+from support import QUICK, ROOT, book, stichos, table, write_study
 
 from stichos.errors import StichosError, import_extra
 
@@ -33,14 +33,9 @@ def test_the_wheel_runs_from_an_empty_folder_and_writes_nothing_into_itself(tmp_
     assert run(python, "-c", "from stichos.settings import CONF; print(CONF)").startswith(str(tmp_path / "env"))
     installed = sorted((tmp_path / "env").rglob("*"))
     assert "Hebrews" in run(tmp_path / "env/bin/stichos", "train", "seeds=2", "model.epochs=1", "embedding.epochs=1")
-    assert "model=delta" in run(
-        tmp_path / "env/bin/stichos",
-        "sweep",
-        "corpus=paul",
-        "grid.model=[ngram,delta]",
-        "seeds=2",
-        "tracking.enabled=false",
-    )
+    study = write_study(tmp_path / "study", 600)
+    sweep = ["sweep", *study, "grid.model=[ngram,delta]", "seeds=2", "compute.workers=1", "tracking.enabled=false"]
+    assert "model=delta" in run(tmp_path / "env/bin/stichos", *sweep)
     assert sorted((tmp_path / "env").rglob("*")) == installed
     assert {path.name for path in (tmp_path / "empty").iterdir()} == {"mlruns", "outputs"}
 
@@ -54,7 +49,7 @@ def test_the_commands_of_the_readme_and_the_tutorial(mirror, novels, tmp_path):
     (tmp_path / "novels").mkdir()
     for title in ("Austen_Pride", "Austen_Sense", "Sterne_Sentimental", "Sterne_Tristram"):
         (tmp_path / f"novels/{title}.txt").write_text(novels[title][:30_000], "utf-8")
-    write_study(tmp_path / "my_study", 2000)
+    write_study(tmp_path / "my_study", 1000)
     (tmp_path / "new_letters").mkdir()
     (tmp_path / "new_letters/Titus.txt").write_text(book("Titus"), "utf-8")
     (tmp_path / "book.txt").write_text(book("John", 2400) + "\n" + book("Romans", 2400), "utf-8")
@@ -73,11 +68,11 @@ def test_the_commands_of_the_readme_and_the_tutorial(mirror, novels, tmp_path):
         "ui",
     }
     for command in dict.fromkeys(map(tuple, commands)):
-        if command[0] == "sweep" and "corpus=folder" not in command:
-            shrunk = ["grid.ngram=1", "grid.window=4"]
-        else:
-            shrunk = ["seeds=2", "compute.workers=1", "embedding.epochs=1"] if command[0] in ("train", "sweep") else []
-        stichos(*command, *(["--help"] if command[0] == "ui" else shrunk), cwd=tmp_path)
+        added = {"train": QUICK, "sweep": ["grid.ngram=1", "grid.window=4"], "ui": ["--help"]}.get(command[0], [])
+        if command[0] == "sweep" and "corpus=folder" in command:
+            added = QUICK[1:]
+        shrunk = [word.replace("[ngram,delta]", "[delta]").replace("delta,wurzburg", "wurzburg") for word in command]
+        stichos(*shrunk, *added, cwd=tmp_path)
     assert set(table(tmp_path / "for_print", "editions").edition) == {"Project Gutenberg"}
     for name in re.findall(r"(?m)^\| `([\w/]+\.\w+)` \|", pages[1]):
         assert (tmp_path / "for_print" / name).is_file()

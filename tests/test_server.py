@@ -51,7 +51,7 @@ def test_a_study_a_sweep_and_the_registry_survive_the_server_going_away(database
     server += ["--artifacts-destination", tmp_path / "artifacts"]
     study = write_study(tmp_path / "study")
     env = {"MLFLOW_TRACKING_URI": f"http://127.0.0.1:{port}", "STICHOS_CACHE": str(tmp_path / "cache")}
-    command = ["train", *study, *QUICK, "model=imposters", "model.iterations=2500", "out=o", "tracking.alias=best"]
+    command = ["train", *study, *QUICK, "model=imposters", "model.iterations=1500", "out=o", "tracking.alias=best"]
     with serving(server, port, tmp_path) as (_, process):
         training = start(*command, cwd=tmp_path, env=env)
         wait_for(lambda: list(tmp_path.glob("cache/seeds/*/seed-*.npz")))

@@ -113,7 +113,8 @@ def _one_hand(division: Division) -> list[str]:
         answer = (
             f"No change of hand was found: {division.p:.1%} of single works have as strong a split, and a change "
             f"is accepted only if {LEVEL:.0%} or fewer do. That does not show that one person wrote it all. A like "
-            "style, a short passage and sources that alternate are often missed; hands=2 shows the best division there is."
+            "style, a short passage and sources that alternate are often missed; hands=2 shows the best division "
+            "there is."
         )
     if len(division.hands) > _TOO_LONG and division.p > LEVEL:
         answer += " In a text this long even many hands are missed: divide a part of it, with corpus.range."
