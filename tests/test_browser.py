@@ -112,6 +112,8 @@ def test_a_word_opens_its_concordance_and_a_line_of_that_the_text(open_report, p
     link.click()
     expect(page.locator("dialog header p")).to_have_text(f"{len(expected)} occurrences.")
     assert page.locator("dialog td a").all_text_contents() == list(expected.ref)
+    lines = page.eval_on_selector_all("dialog td span", "all => all.map(one => one.getBoundingClientRect().height)")
+    assert max(lines) < 30  # a context that wrapped would be read out of order
     page.locator("dialog td a").last.click()
     assert marked(page) == [book("Galatians").split()[expected.index[-1]]]
     page.get_by_role("button", name="Back").click()
@@ -165,6 +167,8 @@ def test_an_exploration_links_its_words_to_every_text(open_report, tmp_path):
     explore_texts(texts, language="greek", out=tmp_path)
     page = open_report(tmp_path, 360)
     assert_nothing_is_clipped(page)
+    page.locator("img").first.click()
+    assert page.locator("img").first.bounding_box()["width"] > 700 > page.evaluate("document.body.scrollWidth")
     page.locator("p", has_text="Preferred:").get_by_role("link").first.click()
     expect(page.locator("dialog h3").first).to_be_visible()
     assert len(titles := page.locator("dialog h3").all_text_contents()) >= 2 and set(titles) <= set(texts)

@@ -14,7 +14,7 @@ from stichos.explore.frequencies import Frequencies, count_features
 from stichos.explore.settings import MOST_TEXTS, Exploring
 from stichos.explore.works import number_works, overlapping
 from stichos.models.distances import distance_matrix, frequent_columns
-from stichos.parallel import default_workers
+from stichos.parallel import Compute, default_workers
 from stichos.progress import Progress
 
 FEWEST_TEXTS, FEWEST_WORDS = 3, 50
@@ -64,7 +64,7 @@ class Exploration:
 
 
 def explore(
-    members: Sequence[Member], settings: Exploring, stop_list: Collection[str], progress: Progress
+    members: Sequence[Member], settings: Exploring, stop_list: Collection[str], compute: Compute, progress: Progress
 ) -> Exploration:
     layer, length = settings.layer, settings.sample_length
     least = length or FEWEST_WORDS
@@ -86,7 +86,7 @@ def explore(
         sample_length=length,
     )
     copies = [(members[first].document.title, members[second].document.title) for first, second in overlaps]
-    exploration = replace(_compare(texts, frequencies, settings, progress), left_out=left_out, overlaps=copies)
+    exploration = replace(_compare(texts, frequencies, settings, compute, progress), left_out=left_out, overlaps=copies)
     if pair is None:
         return exploration
     sides = [member for group in pair for member in members if member.author == group]
@@ -97,7 +97,9 @@ def explore(
     )
 
 
-def explore_table(table: pd.DataFrame, groups: Sequence[str], settings: Exploring, progress: Progress) -> Exploration:
+def explore_table(
+    table: pd.DataFrame, groups: Sequence[str], settings: Exploring, compute: Compute, progress: Progress
+) -> Exploration:
     """From features by texts, with the commonest feature first."""
     left_out, used = list(table.columns[~table.any()]), table.any().to_numpy()
     texts = pd.DataFrame(
@@ -108,10 +110,12 @@ def explore_table(table: pd.DataFrame, groups: Sequence[str], settings: Explorin
     columns = np.sort(frequent_columns(values, len(table), settings.culling))[: max(settings.most_frequent)]
     names = list(table.index[columns])
     frequencies = Frequencies(names, [(name,) for name in names], values[:, columns])
-    return replace(_compare(texts.reset_index(drop=True), frequencies, settings, progress), left_out=left_out)
+    return replace(_compare(texts.reset_index(drop=True), frequencies, settings, compute, progress), left_out=left_out)
 
 
-def _compare(texts: pd.DataFrame, frequencies: Frequencies, settings: Exploring, progress: Progress) -> Exploration:
+def _compare(
+    texts: pd.DataFrame, frequencies: Frequencies, settings: Exploring, compute: Compute, progress: Progress
+) -> Exploration:
     table, kind = frequencies.table, settings.distance
     low, high = (min(end(settings.most_frequent), table.shape[1]) for end in (min, max))
     sizes = np.unique(np.linspace(low, high, _STEPS).round().astype(int)).tolist()
@@ -121,7 +125,7 @@ def _compare(texts: pd.DataFrame, frequencies: Frequencies, settings: Exploring,
     distances, nearest = matrices[0], maps.by_nearness(matrices[0])[:, 0]
     texts = texts.assign(nearest=texts.title.to_numpy()[nearest], distance=distances[np.arange(len(texts)), nearest])
     progress.stage("Resampling the trees")
-    threads = default_workers() if len(texts) > _WORTH_THREADS else 1
+    threads = (compute.workers or default_workers()) if len(texts) > _WORTH_THREADS else 1
     first = trees.resampled_support(table, [low], kind, settings.seed, threads)
     whole = first if low == high else trees.resampled_support(table, sizes, kind, settings.seed, threads)
     progress.stage("Mapping and cross-validating")

@@ -37,7 +37,7 @@ class Link:
 
 
 def fill_page(template: str, context: Json) -> str:
-    scripts = ["tables.js", "reader.js"] if context["reader"] else ["tables.js"]
+    scripts = ["narrow.js", "reader.js"] if context["reader"] else ["narrow.js"]
     script = "".join((_TEMPLATES / name).read_text("utf-8") for name in scripts)
     # The page lets the browser run this script, and no other.
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()

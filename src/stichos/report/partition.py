@@ -50,6 +50,7 @@ def partition_results(
         "features": partition.features,
         "text": document.title,
         "grid": grid,
+        "bars": partition_figures.BARS,
         "confident": CONFIDENT,
         "level": LEVEL,
         "direct_level": single_works.LEVEL,

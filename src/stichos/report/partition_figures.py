@@ -26,7 +26,7 @@ from stichos.report.drawing import (
 )
 
 COLOURS = [ORANGE, BLUE, *FILLS[2:]]
-_BARS = 25
+BARS = 25
 
 
 def grid_figure(grid: pd.DataFrame, layer: str) -> Figure:
@@ -53,7 +53,7 @@ def grid_figure(grid: pd.DataFrame, layer: str) -> Figure:
 
 
 def importance_figure(features: pd.DataFrame, names: tuple[str, ...]) -> Figure:
-    top = features.head(_BARS)
+    top = features.head(BARS)
     figure, axes = axes_for_rows(len(top))
     for name, colour in zip(names, COLOURS, strict=False):
         own = (top["class"] == name).to_numpy()

@@ -55,7 +55,7 @@ def run_on(members: Sequence[Member], config: ExploreConfig, progress: Progress)
     fingerprints = {member.document.title: member.fingerprint for member in corpus.members}
     fingerprints |= {"the stop list": digest(sorted(stop_list))} if stop_list else {}
     with start_job("explore", f"{corpus.name} explore", config, fingerprints, progress) as job:
-        found = explore(corpus.members, config, stop_list, progress)
+        found = explore(corpus.members, config, stop_list, config.compute, progress)
         account = exploration_methods(found, config, config.language, len(stop_list))
         results = exploration_results(found, config, corpus.name, corpus.documents, account)
         if config.language.name == "generic":
@@ -83,7 +83,9 @@ def _run_on_table(path: Path, config: ExploreConfig, progress: Progress) -> "Res
     table = table[[not stop_list & {feature, *words_of(feature, config.language)} for feature in table.index]]
     fingerprints = {path.name: digest(table.to_dict("split"))}
     with start_job("explore", f"{name} explore", config, fingerprints, progress) as job:
-        found = explore_table(table, [group_in_title(title) or "" for title in table.columns], config, progress)
+        found = explore_table(
+            table, [group_in_title(title) or "" for title in table.columns], config, config.compute, progress
+        )
         results = exploration_results(found, config, name, [], exploration_methods(found, config, None, len(stop_list)))
         edition = {"edition": config.report.edition} if config.report.edition else {}
         results.tables["editions"] = pd.DataFrame({"title": found.texts.title, "file": as_unicode(path.name)} | edition)

@@ -12,3 +12,6 @@ function fitTables() {
 fitTables();
 addEventListener("resize", fitTables);
 addEventListener("toggle", fitTables, true);
+
+// On a phone, a tap shows a figure at a size that can be read, to be scrolled sideways.
+document.addEventListener("click", event => event.target.closest("figure img")?.closest("figure").classList.toggle("enlarged"));
