@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 
 from bench import row, timed
 
@@ -60,6 +61,50 @@ def explore(bench):
     for name, settings in cases.items():
         result = bench.stichos("explore", "language=english", *settings)
         row(f"`explore`, {name}", result.seconds, result.peak_gb)
+
+
+def greek_works(bench):
+    """By writer, the words of each work."""
+    writers, openings = {}, set()
+    for path in sorted((bench.mirror / "cltk/grc_text_tesserae/texts").glob("*.tess")):
+        writer, work = path.name.split(".")[:2]
+        words = re.sub(r"<[^>]*>", "", path.read_text("utf-8")).split()
+        if (opening := " ".join(words[:30])) not in openings:  # a few stand there twice
+            writers.setdefault(writer, {}).setdefault(work, []).extend(words)
+        openings.add(opening)
+    return writers
+
+
+def write_crowds(bench):
+    """A study of 2,000 documents of 800 words, and one of 40 candidates with three texts of 2,000 words each."""
+    writers, files = greek_works(bench), {}
+
+    def pieces(writer, size):
+        """From each of his works in turn."""
+        cut = [[own[n : n + size] for n in range(0, len(own) - size, size)] for own in writers[writer].values()]
+        return [piece for turn in itertools.zip_longest(*cut) for piece in turn if piece]
+
+    own = pieces("plato", 800)
+    others = [one for turn in itertools.zip_longest(*(pieces(w, 800) for w in writers if w != "plato")) for one in turn]
+    others = list(filter(None, others))
+    sides = {"author": own[:150], "other": others[:850], "questioned": own[150:200] + others[850:1800]}
+    files |= {f"documents/{role}/{role} {n}": words for role, texts in sides.items() for n, words in enumerate(texts)}
+    for writer in [writer for writer in writers if len(pieces(writer, 2000)) > 3][:40]:
+        asked, *known = pieces(writer, 2000)[:4]
+        files[f"candidates/questioned/{writer}"] = asked
+        files |= {f"candidates/known/{writer}/{writer} {n}": words for n, words in enumerate(known)}
+    for name, words in files.items():
+        (bench.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (bench.folder / f"{name}.txt").write_text(" ".join(words), "utf-8")
+
+
+def crowds(bench):
+    write_crowds(bench)
+    for name, kind, path in (("2,000 documents", "folder", "documents"), ("40 candidates", "candidates", "candidates")):
+        result = bench.stichos(
+            "train", f"corpus={kind}", f"corpus.path={path}", "language=greek", "model=delta", "seeds=5"
+        )
+        row(f"`train model=delta seeds=5`, {name}", result.seconds, result.peak_gb)
 
 
 def bible(bench):

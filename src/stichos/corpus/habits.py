@@ -6,6 +6,7 @@ They are usually an editor's, and a model takes them for the author's.
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from math import comb
 
 import numpy as np
@@ -15,6 +16,7 @@ from stichos.corpus.load import Corpus
 from stichos.errors import some_of
 from stichos.text.normalise import apply_rules
 
+_FEWEST = 3  # occurrences, on each side
 _PURITY = 0.9  # of a word's occurrences on one side, which must have one spelling
 _CHANCE = 1e-3  # that two spellings would part so, were they dealt to the sides at random
 _ALONE = 8  # occurrences on each side, for a single pair of spellings to be a habit
@@ -72,11 +74,11 @@ def _counts(document: Document) -> dict[str, int]:
 
 def _examples(alike: list[list[str]], ours: Counter[str], theirs: Counter[str]) -> str:
     pairs: Counter[frozenset[str]] = Counter()
-    found = defaultdict(list)
-    for group in alike:
+    found, often = defaultdict(list), {word for word, count in theirs.items() if count >= _FEWEST}
+    for group in filterfalse(often.isdisjoint, alike):
         first, second = max(group, key=ours.__getitem__), max(group, key=theirs.__getitem__)
         m, n = ours[first], theirs[second]
-        if min(m, n) < 3:
+        if m < _FEWEST:
             continue
         other = (
             second if second != first else max(set(group) - {first}, key=lambda word: (ours[word] + theirs[word], word))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 
 import numpy as np
@@ -66,7 +66,12 @@ class Segments:
 
 def word_codes(words: Iterable[str]) -> np.ndarray:
     """A 64-bit code for each word, which is the same in any corpus."""
-    return np.frombuffer(b"".join(blake2b(word.encode(), digest_size=8).digest() for word in words), "<u8")
+    return np.frombuffer(b"".join(map(_word_code, words)), "<u8")
+
+
+@lru_cache(maxsize=2**18)  # texts share most of their words
+def _word_code(word: str) -> bytes:
+    return blake2b(word.encode(), digest_size=8).digest()
 
 
 def count_rows(ids: np.ndarray, size: int) -> sparse.csr_array:

@@ -25,7 +25,7 @@ from stichos.verification.ensemble import Ensemble
 from stichos.verification.study import Study
 from stichos.verification.verdict import threshold
 
-_MOST_DOCUMENT_FIGURES, _MOST_CANDIDATES = 40, 12
+_MOST_DOCUMENTS, _MOST_CANDIDATES = 40, 12  # that get figures of their own
 
 
 def study_results(study: Study, overview: Overview | None) -> Results:
@@ -87,13 +87,13 @@ def attribution_results(
     ]
     for number, row in enumerate(scored[scored.role == "questioned"].itertuples(), 1):
         chunks, sections, evidence = (part.iloc[rows.get(row.document, [])] for part, rows in parts)
-        name = f"along-{number}"
         shadings[row.document] = _shading(chunks, layer, getattr(row, "nearest", author))
-        if number <= _MOST_DOCUMENT_FIGURES:
+        if number <= _MOST_DOCUMENTS:
+            name = f"along-{number}"
             known = attribution.controls[getattr(row, "nearest", "author")]
             figures[name] = study_figures.along_figure(chunks, sections, known, by_title[row.document], layer)
             links[name] = _links(chunks, layer)
-        items.append({"row": row, "figure": name, "chunks": chunks, "sections": sections, "evidence": evidence})
+            items.append({"row": row, "figure": name, "chunks": chunks, "sections": sections, "evidence": evidence})
     findings = (
         verdict_findings(ensemble.verifier, attribution, summary, author),
         score_findings(attribution, summary, author),
@@ -103,6 +103,7 @@ def attribution_results(
         "design": design,
         "candidates": attribution.candidates,
         "documents": items,
+        "more_documents": len(shadings) - len(items),
         "findings": [*findings[0], *findings[1]],
         "verdict_findings": findings[0],
         "score_findings": findings[1],
@@ -144,7 +145,7 @@ def _add_overview(results: Results, corpus: Corpus, view: Overview) -> None:
     axis = f"Ward's linkage of {DISTANCES[view.distance][0]}"
     results.figures["dendrogram"] = tree_figures.tree_figure(view.tree, texts, axis)
     results.figures["pca"] = map_figures.pca_figure(view.components, texts)
-    for number, name in enumerate(corpus.candidates, 1):
+    for number, name in enumerate(corpus.candidates[:_MOST_CANDIDATES], 1):
         if len(words := view.zeta[view.zeta.group == name]):
             results.figures[f"zeta-{number}"] = tree_figures.zeta_figure(words, name, "the others")
     results.tables["distances"] = square_table(view.distances)

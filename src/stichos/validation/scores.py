@@ -15,6 +15,7 @@ It has a row for each segment and each seed that scored it. No seed scores a seg
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,7 @@ class Scores:
     seeds: dict[int, float]  # of the seeds that scored it
     margins: np.ndarray  # of each segment, over those seeds
 
-    @property
+    @cached_property
     def share(self) -> float:
         return float(np.nanmean(self.chunks))
 

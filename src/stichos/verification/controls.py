@@ -6,6 +6,7 @@ and a prior. A new text then follows Student's t, widened by its own sampling va
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -63,11 +64,15 @@ class Controls:
     def side(self, side: int) -> list[Control]:
         return [control for control in self.controls if control.side == side]
 
+    @cached_property
+    def _populations(self) -> dict[int, _Population]:
+        return {side: _population(self.side(side)) for side in (AUTHOR, OTHER)}
+
     @property
     def separates(self) -> bool:
         if not self.side(AUTHOR) or not self.side(OTHER):
             return False
-        own, others = _population(self.side(AUTHOR)), _population(self.side(OTHER))
+        own, others = self._populations[AUTHOR], self._populations[OTHER]
         t = (others.mean - own.mean) / (own.mean_variance + others.mean_variance) ** 0.5
         return bool(stdtr(own.freedom + others.freedom, -t) < SEPARATION_LEVEL)
 
@@ -88,7 +93,7 @@ class Controls:
 
     def _new_works(self, side: int) -> _Population:
         """Parts of one work are a single observation of how works score, and borrow the other side's spread."""
-        own, opposite = _population(self.side(side)), _population(self.side(1 - side))
+        own, opposite = self._populations[side], self._populations[1 - side]
         if not self.has_one_source(side):
             return own
         spread = max(own.spread_variance, opposite.spread_variance)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -26,6 +27,12 @@ class KnownWork:
     writer: str
     documents: list[Document]
     counts: StyleCounts
+
+    @cached_property
+    def spellings(self) -> Counter[str]:
+        """The words of its opening, with their capitals."""
+        opening = " ".join(text for document in self.documents for text in document.texts)[:300_000]
+        return Counter(_WORD.findall(opening))
 
 
 def known_works(members: Sequence[Member], passages: Sequence[Passage]) -> list[KnownWork]:
@@ -60,9 +67,10 @@ def count_separate(works: Sequence[KnownWork], others: Sequence[KnownWork]) -> i
     """How many works these are: one, if the commonest names in each recur in the rest but not in the others' texts."""
     if not 1 < len(works) <= 200:
         return len(works)
-    each, elsewhere = [_spellings(work) for work in works], set().union(*map(_spellings, others))
-    total = sum(each, Counter[str]())
-
+    each, elsewhere = [work.spellings for work in works], set[str]().union(*(work.spellings for work in others))
+    total: Counter[str] = Counter()
+    for own in each:
+        total.update(own)
     has_capitals = any(word != word.lower() for word, _ in total.most_common(2000))
 
     def is_name(word: str) -> bool:
@@ -76,8 +84,3 @@ def count_separate(works: Sequence[KnownWork], others: Sequence[KnownWork]) -> i
         recurring = sum(count for word, count in names if total[word] > count + 1)
         shares.append(recurring / max(1, sum(count for _, count in names)))
     return 1 if np.mean(shares) >= _RECURRING else len(works)
-
-
-def _spellings(work: KnownWork) -> Counter[str]:
-    opening = " ".join(text for document in work.documents for text in document.texts)[:300_000]
-    return Counter(_WORD.findall(opening))
