@@ -125,6 +125,13 @@ def test_a_faulty_table_is_named(tmp_path, content, message):
         explore_texts(tmp_path / "table_with_frequencies.txt")
 
 
+def test_samples_in_a_table_are_hidden_with_their_work(tmp_path):
+    names = ["A_Emma_1", "A_Emma_2", "A_Pride_1", "B_1", "B_2", "B_Iliad part 1", "B_Iliad part 2"]
+    values = np.random.default_rng(0).uniform(size=(9, len(names)))
+    (tmp_path / "table_with_frequencies.txt").write_text(stylo.write_table(pd.DataFrame(values, [*"abcdefghi"], names)))
+    assert explore_texts(tmp_path / "table_with_frequencies.txt").context["found"].validation.folds == 5
+
+
 def test_maps_are_scikit_learns_and_keep_flat_distances():
     values = np.random.default_rng(0).gamma(2, size=(12, 7))
     z, found = (values - values.mean(0)) / values.std(0, ddof=1), maps.principal_components(values)

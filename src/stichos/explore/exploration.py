@@ -12,7 +12,7 @@ from stichos.explore import maps, trees, zeta
 from stichos.explore.classification import CrossValidation, cross_validate
 from stichos.explore.frequencies import Frequencies, count_features
 from stichos.explore.settings import MOST_TEXTS, Exploring
-from stichos.explore.works import number_works, overlapping
+from stichos.explore.works import number_works, overlapping, work_of_column
 from stichos.models.distances import distance_matrix, frequent_columns
 from stichos.parallel import Compute, default_workers
 from stichos.progress import Progress
@@ -102,8 +102,9 @@ def explore_table(
 ) -> Exploration:
     """From features by texts, with the commonest feature first."""
     left_out, used = list(table.columns[~table.any()]), table.any().to_numpy()
+    works = [work_of_column(title) for title in table.columns]
     texts = pd.DataFrame(
-        {"title": table.columns, "document": table.columns, "group": groups, "work": table.columns, "words": np.nan}
+        {"title": table.columns, "document": table.columns, "group": groups, "work": works, "words": np.nan}
     )[used]
     _require_texts(len(texts), "")
     values = table.to_numpy(float).T[used]

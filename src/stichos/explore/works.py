@@ -13,6 +13,7 @@ from stichos.verification.known_texts import Sketch
 _STEP = 16
 _SHARED = 0.3  # of a text's runs of six words. An edition that differs in one word of eight keeps nearly half
 _PART = regex.compile(r"(?i)[\W_]+(?:part|book|vol|volume|liber|chapter)[\W_]*(?:\d+|[ivxlc]+)(?![^\W_]).*")
+_SAMPLE = regex.compile(r"(?<=_.+)_\d+$")  # stylo's Author_Title_2. Author_2 is a work of its own
 
 
 def overlapping(members: Sequence[Member]) -> list[tuple[int, int]]:
@@ -30,3 +31,8 @@ def number_works(members: Sequence[Member], overlaps: Sequence[tuple[int, int]])
     names = [(member.author, member.work or _PART.sub("", member.document.title)) for member in members]
     places = {name: place for place, name in enumerate(names)}
     return components([*overlaps, *((place, places[name]) for place, name in enumerate(names))], len(members))
+
+
+def work_of_column(title: str) -> str:
+    """In a table of frequencies, where only the names can tell."""
+    return _PART.sub("", _SAMPLE.sub("", title))

@@ -77,7 +77,8 @@ class Results:
     def write(self, folder: Path | str) -> None:
         folder = Path(folder)
         for name, table in self.tables.items():
-            write_text(folder / f"{name}.csv", "\ufeff" + to_csv(table))  # by this mark Excel knows UTF-8
+            digits = 12 if name == "distances" else 6  # other programs build trees from these
+            write_text(folder / f"{name}.csv", "\ufeff" + to_csv(table, digits))  # by this mark Excel knows UTF-8
         for name, text in self._text_files().items():
             write_text(folder / name, text)
         for name in self.figures:
@@ -103,13 +104,22 @@ class Results:
 
 
 def edition_table(members: Sequence[Member], edition: str | None) -> pd.DataFrame:
-    """`edition` is the credit for the texts that have none of their own. A column with nothing in it is left out."""
     rows = [
-        {"title": member.document.title, "file": as_unicode(Path(member.source).name), "words": member.document.words}
-        | {"edition": member.edition or edition or "", "fingerprint": member.document.words_fingerprint[:10]}
+        {"title": member.document.title, "file": member.source, "words": member.document.words}
+        | {"edition": member.edition or "", "fingerprint": member.document.words_fingerprint}
         for member in members
     ]
-    table = pd.DataFrame(rows)
+    return credited(rows, edition)
+
+
+def credited(inputs: Sequence[Json], edition: str | None) -> pd.DataFrame:
+    """`edition` is the credit for the inputs that have none of their own. A column with nothing in it is left out."""
+    table = pd.DataFrame(
+        own
+        | {"file": as_unicode(Path(own["file"]).name), "edition": own.get("edition") or edition or ""}
+        | {"fingerprint": own.get("fingerprint", "")[:10]}
+        for own in inputs
+    )
     return table.loc[:, (table != "").any()]
 
 
@@ -118,7 +128,7 @@ def square_table(table: pd.DataFrame) -> pd.DataFrame:
     return table.reset_index(names="", allow_duplicates=True)
 
 
-def to_csv(table: pd.DataFrame) -> str:
+def to_csv(table: pd.DataFrame, digits: int = 6) -> str:
     """With no cell that a spreadsheet would run as a formula."""
     safe = table.apply(lambda column: column if column.dtype.kind in "fiub" else column.map(as_text_cell))
-    return safe.rename(columns=as_text_cell).to_csv(index=False, float_format="%.6g", lineterminator="\n")
+    return safe.rename(columns=as_text_cell).to_csv(index=False, float_format=f"%.{digits}g", lineterminator="\n")

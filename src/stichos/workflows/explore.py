@@ -68,12 +68,11 @@ def run_on(members: Sequence[Member], config: ExploreConfig, progress: Progress)
 
 
 def _run_on_table(path: Path, config: ExploreConfig, progress: Progress) -> "Results":
-    import pandas as pd
-
     from stichos.explore.exploration import explore_table
     from stichos.explore.stylo import read_table
     from stichos.report.exploration import exploration_results
     from stichos.report.methods import exploration_methods
+    from stichos.report.results import credited
 
     if config.features != "words" or config.size > 1 or config.sample_length or config.zeta:
         raise StichosError("features, ngram, sample_length and zeta need the texts, and a table has only frequencies.")
@@ -87,8 +86,8 @@ def _run_on_table(path: Path, config: ExploreConfig, progress: Progress) -> "Res
             table, [group_in_title(title) or "" for title in table.columns], config, config.compute, progress
         )
         results = exploration_results(found, config, name, [], exploration_methods(found, config, None, len(stop_list)))
-        edition = {"edition": config.report.edition} if config.report.edition else {}
-        results.tables["editions"] = pd.DataFrame({"title": found.texts.title, "file": as_unicode(path.name)} | edition)
+        inputs = [{"title": title, "file": path} for title in found.texts.title]
+        results.tables["editions"] = credited(inputs, config.report.edition)
         return job.deliver(results, dict(results.summary))
 
 

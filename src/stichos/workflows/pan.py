@@ -2,13 +2,11 @@
 
 from pathlib import Path
 
-import pandas as pd
-
 from stichos.corpus.pan import read_problems
 from stichos.progress import Progress
 from stichos.report.pan import pan_results
-from stichos.report.results import Results
-from stichos.storage import as_unicode, digest
+from stichos.report.results import Results, credited
+from stichos.storage import digest
 from stichos.verification.pan import answer
 from stichos.workflows.config import PanConfig
 from stichos.workflows.job import start_job
@@ -24,10 +22,8 @@ def run(config: PanConfig, progress: Progress) -> Results:
     with start_job("pan", f"pan {config.language.name}", config, fingerprints, progress) as job:
         answers = answer(sets["train"], sets["test"], config.seed, progress)
         results = pan_results(sets["train"], sets["test"], answers, config.seed)
-        edition = {"edition": config.report.edition} if config.report.edition else {}
-        results.tables["editions"] = pd.DataFrame(
-            {"title": f"{name} problems", "file": as_unicode(Path(folder).name), "fingerprint": fingerprints[name][:10]}
-            | edition
-            for name, folder in folders.items()
-        )
+        inputs = [
+            {"title": f"{name} problems", "file": folders[name], "fingerprint": fingerprints[name]} for name in sets
+        ]
+        results.tables["editions"] = credited(inputs, config.report.edition)
         return job.deliver(results, dict(results.summary))
