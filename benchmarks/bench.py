@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -27,9 +28,16 @@ class Bench:
     def novels(self):
         return self.mirror / "computationalstylistics/A_Small_Collection_of_British_Fiction/corpus"
 
-    def stichos(self, *arguments, cache=None, expect=0):
+    def stichos(self, *arguments, cache=None, expect=0, commit=None):
         env = os.environ | ({"STICHOS_CACHE": str(self.folder / cache)} if cache else {})
+        env |= {"PYTHONPATH": str(self.source(commit))} if commit else {}
         return measure([sys.executable, "-m", "stichos", *arguments], self.folder, env, expect)
+
+    def source(self, commit):
+        if not (folder := self.folder / commit).exists():
+            subprocess.run(["git", "archive", "-o", f"{folder}.zip", commit], cwd=HERE.parent, check=True)
+            shutil.unpack_archive(f"{folder}.zip", folder)
+        return folder / "src"
 
     def python(self, code):
         return measure([sys.executable, "-c", code], self.folder)

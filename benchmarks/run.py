@@ -6,10 +6,12 @@ import tempfile
 from pathlib import Path
 
 import against_peers
+import against_release
 import scaling
 from bench import HERE, Bench
 
 PEERS = [
+    against_release.release,
     against_peers.network,
     against_peers.grid,
     against_peers.delta,

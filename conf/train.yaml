@@ -3,7 +3,7 @@ defaults:
   - _self_
   - compute: local
   - language: generic
-  - embedding: fasttext
+  - embedding: ppmi
   - model: hybrid
   - library: built_in
   - corpus: paul

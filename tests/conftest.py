@@ -3,8 +3,11 @@ import os
 from pathlib import Path
 
 import pytest
+from forked_command import PRELOADED
 from hypothesis import settings
 from support import need
+
+from stichos.processes import start_server
 
 gc.set_threshold(200_000)  # as the command does
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -18,6 +21,7 @@ def isolated(tmp_path_factory):
         patch.setenv("STICHOS_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("MLFLOW_DISABLE_TELEMETRY", "true")
         patch.delenv("MLFLOW_TRACKING_URI", raising=False)
+        start_server(PRELOADED)
         yield
 
 

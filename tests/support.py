@@ -21,7 +21,7 @@ import pandas as pd
 import psutil
 import pysblgnt
 import pytest
-from forked_command import PRELOADED, run_command
+from forked_command import run_command
 
 from stichos.corpus.load import Corpus, Member, documents_from_texts, load_document
 from stichos.text.language import built_in_language
@@ -121,7 +121,6 @@ def stichos(*arguments, cwd, ok=True, env=None):
     ):
         return finish(start(*arguments, cwd=cwd, env=env), ok)
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(PRELOADED)
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as log:
         process = context.Process(target=run_command, args=(list(map(str, arguments)), cwd, os.environ | env, log.name))
         process.start()

@@ -1,10 +1,14 @@
 import gzip
+from collections import Counter
+from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from gensim.models import FastText, Word2Vec
 from gensim.models.fasttext import save_facebook_model
+from sklearn.preprocessing import normalize
 from support import SMALL_VECTORS, book, config
 
 from stichos.corpus.load import documents_from_texts
@@ -38,7 +42,7 @@ def vectors(inputs):
 
 def test_trained_vectors_are_gensims_for_seen_and_unseen_words_and_repeat(tmp_path, monkeypatch):
     words = words_of(book("Galatians", 1000), GREEK)
-    state, inputs = learnt(segments_of(words, 25), *SMALL_VECTORS)
+    state, inputs = learnt(segments_of(words, 25), "embedding=fasttext", *SMALL_VECTORS)
     options = {"min_count": 3, "min_n": 3, "max_n": 5, "bucket": 2000, "workers": 1, "seed": 0}
     plain = FastText([words], sg=1, vector_size=16, epochs=3, **options).wv
     asked = ["και", "παυλος", "αγνωστοτατος"]
@@ -46,7 +50,47 @@ def test_trained_vectors_are_gensims_for_seen_and_unseen_words_and_repeat(tmp_pa
         vectors(state.vectors(segments_of(asked, 3), Compute(), SILENT)), plain[asked], atol=1e-4
     )
     monkeypatch.setenv("STICHOS_CACHE", str(tmp_path))
-    np.testing.assert_array_equal(vectors(learnt(segments_of(words, 25), *SMALL_VECTORS)[1]), vectors(inputs))
+    again = learnt(segments_of(words, 25), "embedding=fasttext", *SMALL_VECTORS)[1]
+    np.testing.assert_array_equal(vectors(again), vectors(inputs))
+
+
+def test_counted_vectors_are_the_svd_of_plainly_counted_ppmi():
+    words = words_of(book("Galatians", 1000), GREEK)
+    state, _ = learnt(segments_of(words, 25), "embedding.dimension=4", "embedding.epochs=60", "embedding.window=2")
+    words = words[: len(words) // 25 * 25]
+
+    def parts(word):
+        return [(word,), *(f" {word} "[n : n + size] for size in (3, 4, 5) for n in range(len(word) + 3 - size))]
+
+    totals, frequencies = Counter(part for word in words for part in parts(word)), Counter(words)
+    near = Counter()
+    for first, second in product(range(len(words)), repeat=2):
+        if 0 < (gap := abs(first - second)) <= 2 and frequencies[words[second]] >= 5:
+            for part in parts(words[first]):
+                near[str(part), words[second]] += (totals[part] >= 5) / gap
+    counts = pd.Series(near).unstack(fill_value=0)
+    counts = counts[counts.any(axis=1)]
+    usual = counts.sum() ** 0.75 / (counts.sum() ** 0.75).sum()
+    ppmi = np.log((counts.div(counts.sum(axis=1), axis=0) / usual).clip(lower=1))
+    left, values, _ = np.linalg.svd(normalize(ppmi), full_matrices=False)
+    rows = pd.DataFrame(left[:, :4] * values[:4], counts.index)
+    asked = ["και", "παυλος", "αγνωστοτατος", "θεου", "ψψψ"]
+    plain = normalize([rows.reindex(map(str, parts(word))).sum() for word in asked])
+    ours = vectors(state.vectors(segments_of(asked, 5), Compute(), SILENT))
+    np.testing.assert_allclose(ours @ ours.T, plain @ plain.T, atol=5e-3)
+    assert not ours[-1].any()
+
+
+@pytest.mark.parametrize("words", [["a"], ["a", "b"], ["a"] * 50, [*"abcdefgh"] * 500])
+@pytest.mark.parametrize("budget", [1, 1000])
+def test_any_words_get_counted_vectors(words, budget):
+    assert np.isfinite(vectors(learnt(segments_of(words, 1), f"embedding.word_budget={budget}")[1])).all()
+
+
+@pytest.mark.parametrize("setting", ["protocol=paper", "model=conv_bilstm"])
+def test_the_papers_network_reads_fasttext_unless_told_otherwise(setting):
+    assert config(setting).embedding == config("embedding=fasttext").embedding
+    assert config(setting, "embedding=ppmi").embedding == config().embedding
 
 
 @pytest.mark.parametrize("name", ["a.vec", "a.vec.gz", "a.bin", "a.model", "vectors.model", "aravec_2"])

@@ -1,13 +1,15 @@
 """Each fault is caused for real, and the same command must then give what an unbroken run gives."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
+import sys
 import threading
+from multiprocessing import forkserver
 
 import psutil
 import pytest
-from joblib.externals.loky.backend import fork_exec
 from support import QUICK, book, client, finish, start, stichos, summary, table, wait_for, write_study
 
 from stichos import cache, run_study
@@ -59,7 +61,7 @@ def test_a_stopped_study_resumes(unbroken, tmp_path, fault, status):
     if fault == "ctrl-c":
         os.killpg(process.pid, signal.SIGINT)
     else:
-        (process if fault == "kill -9" else next(c for c in children if "LokyProcess" in " ".join(c.cmdline()))).kill()
+        (process if fault == "kill -9" else next(c for c in children if c.ppid() != process.pid)).kill()
     output = finish(process, ok=False)
     assert fault == "kill -9" or "Finished seeds are saved" in output
     wait_for(lambda: all(map(is_gone, children)), 20)
@@ -104,27 +106,28 @@ def test_eight_commands_at_once_on_a_new_store(tmp_path):
 
 def test_ctrl_c_while_the_workers_start(unbroken, tmp_path):
     process = start_interruptible(*unbroken[0], cwd=tmp_path)
-    wait_for(lambda: any("LokyProcess" in " ".join(child.cmdline()) for child in process.children()))
+    wait_for(lambda: any("forkserver" in " ".join(child.cmdline()) for child in process.children()))
     os.killpg(process.pid, signal.SIGINT)
     assert "Stopped." in finish(process, ok=False)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_stop_between_a_workers_launch_and_its_first_message_waits(number, monkeypatch, capfd):
-    launch, launched = fork_exec.fork_exec, []
+    launch, launched = forkserver.connect_to_new_process, []
 
     def stop():  # the system gives a signal to any thread that does not block it
         signal.pthread_sigmask(signal.SIG_UNBLOCK, {number})
         signal.raise_signal(number)
 
-    def stopped_launch(*args, **kwargs):
-        launched.append(psutil.Process(launch(*args, **kwargs)))
-        thread = threading.Thread(target=stop)
-        thread.start()
-        thread.join()
-        return launched[-1].pid
+    def stopped_launch(descriptors):
+        launched.append(launch(descriptors))
+        if len(launched) > 1:  # the first only waits for the server
+            thread = threading.Thread(target=stop)
+            thread.start()
+            thread.join()
+        return launched[-1]
 
-    monkeypatch.setattr(fork_exec, "fork_exec", stopped_launch)
+    monkeypatch.setattr(forkserver, "connect_to_new_process", stopped_launch)
     before = signal.signal(number, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
@@ -132,9 +135,22 @@ def test_a_stop_between_a_workers_launch_and_its_first_message_waits(number, mon
         assert signal.getsignal(number) is signal.default_int_handler
     finally:
         signal.signal(number, before)
-    assert len(launched) == 2
-    assert not any(worker.is_running() for worker in launched)
+    assert len(launched) > 1
+    assert not multiprocessing.active_children()
     assert "Traceback" not in "".join(capfd.readouterr())
+
+
+@pytest.mark.parametrize("scratch", ["t", "t" * 120], ids=["forked", "too long a path for a socket"])
+def test_workers_run_neither_the_users_script_nor_his_other_files(tmp_path, scratch):
+    (tmp_path / scratch).mkdir()
+    (tmp_path / scratch / "random.py").write_text("print('shadowed')")
+    (tmp_path / "script.py").write_text(
+        "import os\nfrom stichos.parallel import Compute, run_tasks\nprint('once')\n"
+        "print(*run_tasks(os.getenv, [('OMP_NUM_THREADS',)] * 2, Compute(workers=2)), os.getenv('OMP_NUM_THREADS'))"
+    )
+    env = os.environ | {"TMPDIR": str(tmp_path / scratch), "OMP_NUM_THREADS": "7"}
+    ran = subprocess.run([sys.executable, tmp_path / "script.py"], cwd=tmp_path / scratch, env=env, capture_output=True)
+    assert (ran.stdout + ran.stderr).decode().split() == ["once", "1", "1", "7"]
 
 
 def test_a_pool_that_is_left_with_tasks_in_its_queue_ends_quietly(monkeypatch):

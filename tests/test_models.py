@@ -14,14 +14,15 @@ from stichos.cache import discard
 from stichos.explore.stylo import write_table
 from stichos.features.embedding.vectors import Vectors
 from stichos.features.inputs import Inputs
-from stichos.features.ngrams import choose_ngrams, count_ngrams
+from stichos.features.ngrams import count_ngrams
 from stichos.features.segmentation import segment
 from stichos.features.segments import Segments
 from stichos.features.tfidf import inverse_frequencies, weighted
+from stichos.models.bags import sum_bags, sum_bags_directly
 from stichos.models.convolution import TimeConvolution
 from stichos.models.delta import DeltaModel
 from stichos.models.distances import distance_matrix, frequent_columns
-from stichos.models.interface import balanced_accuracy, build_model
+from stichos.models.interface import balanced_accuracy, build_model, row_weights
 from stichos.parallel import Compute
 from stichos.settings import CONF
 from stichos.validation.contrasts import make_contrasts
@@ -162,17 +163,17 @@ def test_the_transformed_convolution_is_the_plain_one(length, kernel):
     layer, x = TimeConvolution(3, 4, kernel), torch.randn(length, 2, 3, requires_grad=True)
     results = [
         (y := way(x), *torch.autograd.grad(y.square().sum(), [x, layer.weight]))
-        for way in (layer.by_transform, layer.directly)
+        for way in (layer.by_transform, layer.by_unfolding, layer.directly)
     ]
-    torch.testing.assert_close(*results, atol=1e-3, rtol=1e-4)
+    torch.testing.assert_close(results[:2], [results[2]] * 2, atol=1e-3, rtol=1e-4)
 
 
 def test_ngram_features_are_scikit_learns(corpus):
     settings = config("model=ngram", "model.ngrams.min_count=1", "model.ngrams.characters=[2,3]").model
     segments = segment(corpus.documents[-1:], settings).segments
     rows = np.arange(len(segments))
-    counts = count_ngrams(choose_ngrams(segments, rows, settings.ngrams), segments, rows, settings.ngrams)
-    ours = weighted(counts, inverse_frequencies(counts))
+    counts = count_ngrams(segments, settings.ngrams, None)
+    ours = weighted(counts.tf, counts.idf(rows, counts.choose(rows)[1]))
     characters = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 3)).build_analyzer()
     words = TfidfVectorizer(token_pattern=r"\S+", ngram_range=(1, 2)).build_analyzer()
     plain = TfidfVectorizer(
@@ -180,6 +181,44 @@ def test_ngram_features_are_scikit_learns(corpus):
     )
     theirs = plain.fit_transform(" ".join(segments.spelt(row)) for row in range(len(segments)))
     np.testing.assert_allclose((ours @ ours.T).toarray(), (theirs @ theirs.T).toarray(), atol=1e-5)
+
+
+@pytest.mark.parametrize("repeats", ["null", 3])
+def test_naive_bayes_on_all_the_counts_is_that_on_the_folds_own(corpus, repeats):
+    design = config(f"model.max_repeats={repeats}", "model.ngrams.most=900", "model.epochs=1").design
+    segments, fold = segment(corpus.documents[:-2], design.model).segments, first_fold(corpus, design)
+    train, labels, inputs = fold.split.train, fold.split.labels[fold.split.train], with_random_vectors(segments)
+    linear = build_model(design.model, ONE).fit(inputs, fold.split).weights.linear
+    counts = count_ngrams(segments, design.model.ngrams, None)
+    tf = counts.tf[:, counts.choose(train)[1]]
+    points = weighted(tf, inverse_frequencies(tf[train]) * np.repeat([1, 2], 900)).toarray()
+    sums = np.array([labels == 0, labels == 1]) * row_weights(fold.split, train, 0.5) @ points[train]
+    own, others = sums / sums.sum(1)[:, None] * sums.sum(1).min() * 2 * min(labels.mean(), 1 - labels.mean()) + 0.1
+    margins = linear.margins(inputs, fold.held_out, design.model.ngrams)
+    np.testing.assert_allclose(margins, points[fold.held_out] @ np.log(others / own), atol=1e-4)
+
+
+@given(st.lists(st.integers(0, 6), min_size=1, max_size=8))
+def test_sums_of_bags_are_pytorchs(sizes):
+    torch.manual_seed(0)
+    table, edges = torch.randn(5, 3, requires_grad=True), torch.tensor(np.cumsum([0, *sizes]))
+    items = torch.randint(5, [sum(sizes)]), torch.rand(sum(sizes))
+    results = [
+        (y := way(table, *items, edges), *torch.autograd.grad(y.square().sum(), table))
+        for way in (sum_bags, sum_bags_directly)
+    ]
+    torch.testing.assert_close(*results)
+
+
+@given(st.integers(1, 12), st.integers(1, 6))
+def test_the_recurrent_path_reads_the_means_of_neighbouring_words(length, pool):
+    torch.manual_seed(0)
+    network = build_model(config(f"model.pool_size={pool}").model, ONE).network(3).eval()
+    batch = {"vectors": torch.randn(length, 2, 3), "subwords": torch.randint(9, (2, length, 4), dtype=torch.int32)}
+    words = batch["vectors"] @ network.projection.weight.T + network.subwords(batch["subwords"]).sum(2).transpose(0, 1)
+    x = torch.stack([own.sum(0) / pool for own in words.split(pool)]) + network.projection.bias
+    plain = network.head(torch.cat([network.lstm(x)[0].mean(0), x.mean(0)], 1))[:, 0]
+    torch.testing.assert_close(network(batch), plain)
 
 
 @pytest.mark.parametrize("kind", ["delta", "argamon", "eder", "wurzburg", "cosine", "minmax", "simple"])

@@ -1,5 +1,8 @@
 # @package _global_
 # The network of Avros et al., with the values of their Table 6.
+defaults:
+  - override /embedding: fasttext
+
 seeds: 20  # the table's "iterations"
 model:
   kind: conv_bilstm

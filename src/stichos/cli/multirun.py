@@ -13,7 +13,8 @@ from omegaconf import DictConfig, OmegaConf
 from stichos import cache
 from stichos.cli.jobs import kind_of, launch, run_job
 from stichos.errors import StichosError
-from stichos.parallel import default_workers, exit_with, outside_this_job
+from stichos.parallel import default_workers, outside_this_job
+from stichos.processes import exit_with
 from stichos.storage import digest
 from stichos.workflows.composing import literal, plain_values
 from stichos.workflows.output import Output, new_name

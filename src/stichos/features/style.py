@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from stichos.corpus.document import Layer
-from stichos.features.ngrams import character_ngrams
+from stichos.features.ngrams import character_ngrams, parts_of_words
 from stichos.features.segments import MIXER, Segments, count_rows, word_codes
 
 BLOCK = 250
@@ -56,9 +56,7 @@ def count_style(vocabulary: list[str], ids: np.ndarray, most_blocks: int = 384) 
     for size in (1, 2, 3):
         found.append((BEGINNINGS, word_codes(word[:size].ljust(size) for word in blocks.vocabulary), each))
         found.append((ENDINGS, word_codes(word[-size:].rjust(size) for word in blocks.vocabulary), each))
-    inside, columns = np.unique(np.concatenate([_tagged(kind, own) for kind, own, _ in found]), return_inverse=True)
-    places = (np.concatenate([own for _, _, own in found]), columns)
-    spelling = sparse.csr_array((np.ones(len(columns), np.float32), places), shape=(len(each), len(inside)))
+    inside, spelling = parts_of_words([(_tagged(kind, codes), places) for kind, codes, places in found], len(each))
     tokens = words[blocks.tokens]
     pairs, pair_ids = np.unique(_tagged(PAIRS, tokens[:, :-1] * MIXER + tokens[:, 1:]), return_inverse=True)
     counts = sparse.hstack([blocks.counts() @ spelling, count_rows(pair_ids, len(pairs))], "csr")

@@ -12,10 +12,13 @@ def sublinear(counts: np.ndarray) -> np.ndarray:
     return 1 + np.log(counts)
 
 
+def smoothed_idf(seen: np.ndarray, rows: int) -> np.ndarray:
+    """log((1 + rows) / (1 + seen)) + 1, and zero for a column that no row has."""
+    return np.where(seen > 0, np.log((1 + rows) / (1 + seen)) + 1, 0).astype(np.float32)
+
+
 def inverse_frequencies(rows: sparse.csr_array) -> np.ndarray:
-    """log((1 + n) / (1 + df)) + 1, and zero for a column that no row has."""
-    seen = np.bincount(rows.indices, minlength=rows.shape[1])
-    return np.where(seen > 0, np.log((1 + rows.shape[0]) / (1 + seen)) + 1, 0).astype(np.float32)
+    return smoothed_idf(np.bincount(rows.indices, minlength=rows.shape[1]), rows.shape[0])
 
 
 def weighted(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:

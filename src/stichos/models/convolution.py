@@ -67,15 +67,23 @@ class TimeConvolution(nn.Module):
         self.bias = nn.Parameter(torch.zeros(outputs))
 
     def forward(self, x: Tensor) -> Tensor:
+        if not x.is_cpu or len(x) > _LONGEST_TRANSFORM:
+            return self.directly(x)
         too_coarse = len(self.weight) <= _SHORT_KERNEL and torch.is_autocast_enabled("cpu")  # Winograd's, in bf16
-        return (
-            self.by_transform(x) if x.is_cpu and len(x) <= _LONGEST_TRANSFORM and not too_coarse else self.directly(x)
-        )
+        return self.by_unfolding(x) if too_coarse else self.by_transform(x)
 
     def directly(self, x: Tensor) -> Tensor:
         kernel = len(self.weight)
         padded = nn.functional.pad(x.permute(1, 2, 0), ((kernel - 1) // 2, kernel // 2))
         return nn.functional.conv1d(padded, self.weight.permute(2, 1, 0), self.bias).permute(2, 0, 1)
+
+    def by_unfolding(self, x: Tensor) -> Tensor:
+        """Each word beside its neighbours, in one matrix product."""
+        kernel = len(self.weight)
+        x = x.to(torch.get_autocast_dtype("cpu")) if torch.is_autocast_enabled("cpu") else x  # before it is copied
+        padded = nn.functional.pad(x, (0, 0, 0, 0, (kernel - 1) // 2, kernel // 2))
+        unfolded = torch.cat([padded[lag : lag + len(x)] for lag in range(kernel)], 2)
+        return torch.addmm(self.bias, unfolded.flatten(0, 1), self.weight.flatten(0, 1)).unflatten(0, x.shape[:2])
 
     def by_transform(self, x: Tensor) -> Tensor:
         length, batch, inputs = x.shape

@@ -13,9 +13,9 @@ import torch
 from torch import Tensor, nn
 
 from stichos.features.inputs import Inputs
-from stichos.features.ngrams import choose_ngrams, count_ngrams
+from stichos.features.ngrams import commonest, count_ngrams
 from stichos.features.segments import Segments
-from stichos.features.tfidf import inverse_frequencies, weighted
+from stichos.models.bags import sum_bags
 from stichos.models.batches import Batch, Collate, collate_vectors
 from stichos.models.interface import Fit, Split, row_weights
 from stichos.models.linear import LinearWeights
@@ -33,18 +33,26 @@ class HybridWeights:
 class RecurrentPath(nn.Module):
     def __init__(self, settings: HybridSettings, dimension: int) -> None:
         super().__init__()
-        self.word_dropout = settings.word_dropout
+        self.word_dropout, self.pool_size = settings.word_dropout, settings.pool_size
         self.projection = nn.Linear(dimension, settings.width)
-        self.subwords = nn.EmbeddingBag(settings.subwords + 1, settings.width, mode="sum")
+        self.subwords = nn.Embedding(settings.subwords + 1, settings.width)
         nn.init.normal_(self.subwords.weight, std=0.05)  # small, so that the word vectors lead at first
         self.lstm = nn.LSTM(settings.width, settings.lstm_units, bidirectional=True)
         self.head = nn.Sequential(nn.Dropout(settings.dropout), nn.Linear(settings.width + 2 * settings.lstm_units, 1))
 
     def forward(self, batch: Batch) -> Tensor:
-        x = self.projection(batch["vectors"])  # (time, batch, width)
-        x = x + self.subwords(batch["subwords"].flatten(0, 1)).view_as(x).to(x.dtype)
-        x = x * nn.functional.dropout(torch.ones_like(x[..., :1]), self.word_dropout, self.training)
-        states, _ = self.lstm(x)  # (time, batch, 2 x units)
+        vectors, subwords = batch["vectors"], batch["subwords"]  # (time, batch, dimension), (batch, time, 4)
+        (size, length, parts), pool = subwords.shape, self.pool_size
+        kept = nn.functional.dropout(vectors.new_ones(size, length), self.word_dropout, self.training) / pool
+        # Each step of the LSTM reads the mean of a few words, and so do the layers before it.
+        steps = torch.arange(length, device=vectors.device) // pool
+        pooling = kept[:, None] * (steps == steps.unique()[:, None])  # (batch, steps, time)
+        x = self.projection(pooling @ vectors.transpose(0, 1))  # (batch, steps, width)
+        starts = torch.arange(size * length, dtype=subwords.dtype, device=vectors.device).view(size, -1)[:, ::pool]
+        edges = parts * torch.cat([starts.flatten(), starts.new_tensor([size * length])])
+        bags = sum_bags(self.subwords.weight, subwords.flatten(), kept.repeat_interleave(parts), edges)
+        x = (x + bags.view_as(x).to(x.dtype)).transpose(0, 1)
+        states, _ = self.lstm(x)  # (steps, batch, 2 x units)
         return self.head(torch.cat([states.mean(0), x.mean(0)], 1))[:, 0]
 
 
@@ -56,9 +64,10 @@ class HybridModel(NetworkModel[HybridSettings, HybridWeights]):
 
     def fit(self, inputs: Inputs, split: Split) -> Fit[HybridWeights]:
         names, of_word = _subwords(inputs.segments)
-        totals = np.bincount(of_word[inputs.segments.tokens[split.train]].ravel())
-        commonest = np.argsort(-totals, kind="stable")[: self.settings.subwords]
-        subwords = [names[index] for index in commonest if totals[index]]
+        frequencies = np.bincount(inputs.segments.tokens[split.train].ravel(), minlength=len(of_word))
+        totals = np.bincount(of_word.ravel(), frequencies.repeat(of_word.shape[1]))
+        listed = list(names)
+        subwords = [listed[index] for index in commonest(totals, 1, self.settings.subwords).tolist()]
         recurrent = self.fit_network(inputs, _collate(inputs, subwords), split)
         return Fit(HybridWeights(self._naive_bayes(inputs, split), subwords, recurrent.weights), recurrent.curves)
 
@@ -67,12 +76,14 @@ class HybridModel(NetworkModel[HybridSettings, HybridWeights]):
         return weights.linear.margins(inputs, rows, self.settings.ngrams) + recurrent
 
     def _naive_bayes(self, inputs: Inputs, split: Split) -> LinearWeights:
-        ngrams, labels = choose_ngrams(inputs.segments, split.train, self.settings.ngrams), split.labels[split.train]
-        counts = count_ngrams(ngrams, inputs.segments, split.train, self.settings.ngrams)
-        idf = inverse_frequencies(counts)
+        counts, train = count_ngrams(inputs.segments, self.settings.ngrams, None), split.train
+        (ngrams, columns), labels = counts.choose(train), split.labels[train]
+        idf = counts.idf(train, columns)
         idf[len(ngrams.characters) :] *= self.settings.word_ngram_weight
-        sides = np.array([labels == 0, labels == 1]) * row_weights(split, split.train, self.settings.levelling)
-        own, others = sides @ weighted(counts, idf)
+        # Each side's weighted sum of tf-idf. Weights of zero leave out the other rows and columns, with no copy.
+        weights = row_weights(split, train, self.settings.levelling) / counts.lengths(counts.spread(ngrams, idf))[train]
+        sides = (np.bincount(train, weights * (labels == side), len(split.labels)) for side in (0, 1))
+        own, others = ((side.astype(np.float32) @ counts.tf)[columns] * idf for side in sides)
         # Both sides are scaled to the mass that the smaller one has unweighted, so that smoothing favours neither.
         mass = min(own.sum(), others.sum()) * 2 * np.bincount(labels).min() / len(labels)
         own, others = (side * mass / max(side.sum(), 1e-9) + self.settings.smoothing for side in (own, others))
@@ -80,19 +91,20 @@ class HybridModel(NetworkModel[HybridSettings, HybridWeights]):
 
 
 def _collate(inputs: Inputs, subwords: list[str]) -> Collate:
-    places = {name: place for place, name in enumerate(subwords, 1)}
     names, of_word = _subwords(inputs.segments)
-    ids = np.array([places.get(name, 0) for name in names], np.int32)[of_word]
+    rows_of_names = np.zeros(len(names) + 1, np.int32)  # the last takes the subwords that these segments lack
+    rows_of_names[[names.get(name, -1) for name in subwords]] = np.arange(1, len(subwords) + 1)
+    ids = rows_of_names[of_word]
     vectors, tokens = collate_vectors(inputs), inputs.segments.tokens
-    return lambda rows: vectors(rows) | {"subwords": torch.from_numpy(ids.take(tokens[rows].T, 0))}
+    return lambda rows: vectors(rows) | {"subwords": torch.from_numpy(ids.take(tokens[rows], 0))}
 
 
 @functools.lru_cache(maxsize=2)  # the known segments and the questioned ones
-def _subwords(segments: Segments) -> tuple[list[str], np.ndarray]:
-    """Each word itself and its edges, where Hebrew, Greek and Arabic keep their grammar: sorted, and (words, 4)."""
+def _subwords(segments: Segments) -> tuple[dict[str, int], np.ndarray]:
+    """Each word itself and its edges, where Hebrew, Greek and Arabic keep their grammar: numbered, and (words, 4)."""
     parts = [(word, f"{word[:2]}-", f"-{word[-2:]}", f"-{word[-3:]}") for word in segments.vocabulary]
     places = {name: place for place, name in enumerate(sorted({name for own in parts for name in own}))}
-    return list(places), np.array([[places[name] for name in own] for own in parts], np.int32)
+    return places, np.array([[places[name] for name in own] for own in parts], np.int32)
 
 
 MODEL = HybridModel

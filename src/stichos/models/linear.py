@@ -7,9 +7,9 @@ from importlib.metadata import version
 import numpy as np
 
 from stichos.features.inputs import Inputs
-from stichos.features.ngrams import NgramVocabulary, choose_ngrams, count_ngrams
+from stichos.features.ngrams import NgramVocabulary, count_ngrams
 from stichos.features.settings import NgramSettings
-from stichos.features.tfidf import inverse_frequencies, weighted
+from stichos.features.tfidf import weighted
 from stichos.models.interface import Fit, Model, Split
 from stichos.models.settings import LinearSettings
 
@@ -22,8 +22,9 @@ class LinearWeights:
     intercept: float = 0.0
 
     def margins(self, inputs: Inputs, rows: np.ndarray, settings: NgramSettings) -> np.ndarray:
-        counts = count_ngrams(self.ngrams, inputs.segments, rows, settings)
-        return weighted(counts, self.idf) @ self.slopes + self.intercept
+        counts = count_ngrams(inputs.segments, settings, self.ngrams.numbered_words)
+        idf, slopes = counts.spread(self.ngrams, np.array([self.idf, self.slopes]))
+        return (counts.tf @ (idf * slopes) / counts.lengths(idf))[rows] + self.intercept
 
 
 class LinearModel(Model[LinearSettings, LinearWeights]):
@@ -34,15 +35,16 @@ class LinearModel(Model[LinearSettings, LinearWeights]):
         from sklearn.linear_model import LogisticRegression
         from sklearn.svm import LinearSVC
 
-        ngrams = choose_ngrams(inputs.segments, split.train, self.settings.ngrams)
-        counts = count_ngrams(ngrams, inputs.segments, split.train, self.settings.ngrams)
-        idf = inverse_frequencies(counts)
+        counts = count_ngrams(inputs.segments, self.settings.ngrams, None)
+        ngrams, columns = counts.choose(split.train)
+        idf = counts.idf(split.train, columns)
+        points = weighted(counts.tf[split.train][:, columns], idf)
         # There are far more features than segments, so the dual problem is the smaller.
         options = {"C": self.settings.c, "class_weight": "balanced", "dual": True, "tol": 1e-2}
         logistic = self.settings.loss == "logistic"
         solver = LogisticRegression(solver="liblinear", **options) if logistic else LinearSVC(**options)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            solver.set_params(random_state=split.seed).fit(weighted(counts, idf), split.labels[split.train])
+            solver.set_params(random_state=split.seed).fit(points, split.labels[split.train])
         return Fit(LinearWeights(ngrams, idf, solver.coef_[0].astype(np.float32), float(solver.intercept_[0])))
 
     def predict(self, weights: LinearWeights, inputs: Inputs, rows: np.ndarray) -> np.ndarray:

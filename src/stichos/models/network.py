@@ -31,15 +31,16 @@ class NetworkModel(Model[NetworkSettingsType, Weights]):
         libraries = [version("torch"), version("lightning")]
         if self.compute.engine != "local":  # the nodes' hardware cannot be seen from here
             return [*libraries, self.compute.engine, self.compute.device, self.compute.precision]
-        device = choose_device(self.compute.device)
-        return [*libraries, device.type, "bf16" if uses_bf16(self.compute.precision, device) else "float32"]
+        return [*libraries, choose_device(self.compute.device).type, "bf16" if self._uses_bf16() else "float32"]
 
     def fit_network(self, inputs: Inputs, collate: Collate, split: Split) -> Fit[Parameters]:
         from stichos.models.training import reproducibly, train
 
         with reproducibly(split.seed):
             network = self._untrained(inputs)
-            curves = train(network, collate, split, self.settings, self.compute)
+            curves = train(
+                network, collate, split, self.settings, choose_device(self.compute.device), self._uses_bf16()
+            )
         return Fit({name: x.cpu().numpy() for name, x in network.state_dict().items()}, curves)
 
     def predict_network(self, parameters: Parameters, inputs: Inputs, collate: Collate, rows: np.ndarray) -> np.ndarray:
@@ -54,6 +55,10 @@ class NetworkModel(Model[NetworkSettingsType, Weights]):
                 for start in range(0, len(rows), SCORING_BATCH)
             ]
         return torch.cat(margins).numpy()
+
+    def _uses_bf16(self) -> bool:
+        pointless = self.compute.precision == "auto" and not self.settings.gains_by_bf16
+        return not pointless and uses_bf16(self.compute.precision, choose_device(self.compute.device))
 
     def _untrained(self, inputs: Inputs) -> nn.Module:
         assert inputs.vectors is not None

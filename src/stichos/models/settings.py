@@ -20,6 +20,7 @@ class CommonSettings(SegmentSettings):
 
 class NetworkSettings(CommonSettings):
     reads_vectors: ClassVar[bool] = True
+    gains_by_bf16: ClassVar[bool] = True
 
     epochs: PositiveInt
     batch_size: PositiveInt
@@ -45,6 +46,8 @@ class ConvBiLstmSettings(NetworkSettings):
 
 
 class HybridSettings(NetworkSettings):
+    gains_by_bf16: ClassVar[bool] = False  # its matrices are too small
+
     kind: Literal["hybrid"]
     ngrams: NgramSettings
     smoothing: PositiveFloat
@@ -53,6 +56,7 @@ class HybridSettings(NetworkSettings):
     lstm_units: PositiveInt
     subwords: PositiveInt
     word_dropout: Rate
+    pool_size: PositiveInt = 1  # models of format 1 have none
 
 
 class LinearSettings(CommonSettings):

@@ -17,11 +17,10 @@ from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor, nn
 
 from stichos.errors import StichosError
-from stichos.hardware import choose_device, repeatable_on_gpu, uses_bf16
+from stichos.hardware import repeatable_on_gpu
 from stichos.models.batches import Batch, Batches, Collate
 from stichos.models.interface import Split, balanced_accuracy
 from stichos.models.settings import NetworkSettings
-from stichos.parallel import Compute
 
 for _logger in ("lightning.pytorch", "lightning.fabric"):
     logging.getLogger(_logger).setLevel(logging.ERROR)
@@ -98,10 +97,10 @@ def reproducibly(seed: int) -> Iterator[None]:
 
 
 def train(
-    network: nn.Module, collate: Collate, split: Split, settings: NetworkSettings, compute: Compute
+    network: nn.Module, collate: Collate, split: Split, settings: NetworkSettings, device: torch.device, bf16: bool
 ) -> dict[str, list[float]]:
     """Train in place, and return the curves. Those of accuracy end at the epoch whose weights are kept."""
-    device, record = choose_device(compute.device), LearningCurves()
+    record = LearningCurves()
     training = Batches(collate, split, settings, training=True)
     validation = Batches(collate, split, settings, training=False) if len(split.validation) else None
     module = SegmentClassifier(network, settings, settings.epochs * len(training))
@@ -113,7 +112,7 @@ def train(
         trainer = lightning.Trainer(
             accelerator=device.type,
             devices=1,
-            precision="bf16-mixed" if uses_bf16(compute.precision, device) else "32-true",
+            precision="bf16-mixed" if bf16 else "32-true",
             max_epochs=settings.epochs,
             callbacks=[record, *stopping],
             barebones=not stopping,

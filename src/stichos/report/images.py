@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections.abc import Mapping
 
 import regex
 from matplotlib import rc_context
@@ -9,8 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 
+from stichos.parallel import Compute, run_tasks
+
 FORMATS = ("svg", "pdf", "png")
 _DPI = 300
+_WORTH_PROCESSES = 4  # figures
 # Fixed ids and no date, so that one figure is always the same file.
 _OPTIONS: dict[str, dict] = {
     "svg": {"metadata": {"Date": None}},
@@ -33,6 +37,18 @@ def render(figure: Figure, kind: str) -> bytes:
         lay_out(figure)
         figure.savefig(stream := io.BytesIO(), format=kind, dpi=_DPI, **_OPTIONS[kind])
     return stream.getvalue()
+
+
+def render_all(figures: Mapping[str, Figure], compute: Compute) -> dict[tuple[str, str], bytes]:
+    """By name and format. Always on this machine, as no queue is worth waiting in for a figure."""
+    for figure in figures.values():
+        lay_out(figure)  # here, where the page reads the places of its links
+    here = Compute(workers=1 if len(figures) < _WORTH_PROCESSES or compute.engine != "local" else compute.workers)
+    return {key: image for own in run_tasks(_render_formats, list(figures.items()), here) for key, image in own.items()}
+
+
+def _render_formats(name: str, figure: Figure) -> dict[tuple[str, str], bytes]:
+    return {(name, kind): render(figure, kind) for kind in FORMATS}
 
 
 def lay_out(figure: Figure) -> None:

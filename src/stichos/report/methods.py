@@ -6,6 +6,7 @@ from stichos.errors import some_of
 from stichos.explore import classification, maps, trees
 from stichos.explore.exploration import Exploration
 from stichos.explore.settings import Exploring
+from stichos.features.embedding.settings import TrainedSettings
 from stichos.models.settings import FrequentWordSettings, LinearSettings
 from stichos.partition.accuracy import LEVEL
 from stichos.partition.analysis import Partition
@@ -200,8 +201,9 @@ def _segments(ensemble: Ensemble) -> str:
         how += "{} [@{}] on the {:,} commonest".format(*DISTANCES[model.distance], model.frequent_words)
         how += f" of them that are in {model.culling:g}% of the known texts" if model.culling else " of them"
     vectors = f"Its word vectors were those of {getattr(embedding, 'model', embedding.name)}."
-    if embedding.kind == "trained":
-        vectors = f"Its subword vectors [@bojanowski2017], of {embedding.dimension} dimensions, were trained on the "
+    if isinstance(embedding, TrainedSettings):
+        how = "trained on" if embedding.kind == "trained" else "factorised from PPMI [@levy2015] in"
+        vectors = f"Its subword vectors [@bojanowski2017], of {embedding.dimension} dimensions, were {how} the "
         vectors += "known texts." if design.protocol == "controlled" else "study's texts."
     return _paragraph(
         f"Apart from the verdicts, segments of {model.sequence_length} {LAYERS[model.layer]} were classed by {how}, "

@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 
 import stichos
 from stichos.corpus.load import Member
-from stichos.report.images import FORMATS, render
+from stichos.parallel import Compute
+from stichos.report.images import FORMATS, render, render_all
 from stichos.report.page import Link, areas, fill_page
 from stichos.report.reader import Reader
 from stichos.report.references import resolve
@@ -73,6 +74,10 @@ class Results:
     def file_names(self) -> list[str]:
         figures = [f"figures/{name}.{kind}" for name in self.figures for kind in FORMATS]
         return [*(f"{name}.csv" for name in self.tables), *self._text_files(), *figures, "report.html", "summary.json"]
+
+    def draw(self, compute: Compute) -> None:
+        """Make the figures' files now, side by side. Otherwise each is made when it is first needed."""
+        self._images |= render_all(self.figures, compute)
 
     def write(self, folder: Path | str) -> None:
         folder = Path(folder)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.model_selection import GroupKFold
 
 from stichos.errors import StichosError
 from stichos.features.segmentation import Segmentation, function_words
@@ -76,8 +75,8 @@ def _held_out_rows(contrast: Contrast, texts: Segmentation, side: int, folds: in
     plan = [(scheme, count, fold) for scheme, count in zip(schemes, counts, strict=True) for fold in range(count)]
     scheme, count, fold = plan[turn % len(plan)]
     deal = int(np.random.SeedSequence([seed, side, turn // len(plan)]).generate_state(1)[0])
-    _, chosen = list(GroupKFold(count, shuffle=True, random_state=deal).split(documents, groups=scheme))[fold]
-    return np.flatnonzero(np.isin(texts.owners, documents[chosen]))
+    chosen = np.array_split(np.random.RandomState(deal).permutation(np.unique(scheme)), count)[fold]
+    return np.flatnonzero(np.isin(texts.owners, documents[np.isin(scheme, chosen)]))
 
 
 def _sharing_a_passage(texts: Segmentation, passages: Sequence[Passage], held_out: np.ndarray) -> np.ndarray:

@@ -87,11 +87,11 @@ def opening(texts: Segmentation, document: int, segment: int) -> str:
 
 def change_points(series: np.ndarray) -> list[int]:
     """The bounds of the runs that minimise squared error plus a penalty for each run (PELT)."""
-    from ruptures import KernelCPD
-
     count = len(series)
     if count < 6:
         return [0, count]
+    from ruptures import KernelCPD
+
     # Values two apart, because neighbours are alike; the median, because a few steps are real changes.
     noise = (np.median(np.abs(series[2:] - series[:-2])) / 0.954) ** 2
     penalty = _CHANGE_PENALTY * max(noise, 1e-9) * np.log(count)

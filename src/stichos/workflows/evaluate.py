@@ -15,7 +15,7 @@ from stichos.tracking.runs import metric_keys
 from stichos.tracking.store import open_existing_store
 from stichos.verification.ensemble import Ensemble
 from stichos.workflows.config import EvaluateConfig
-from stichos.workflows.job import start_job
+from stichos.workflows.job import prepare_job, start_job
 
 
 def load_model(config: EvaluateConfig) -> tuple[Ensemble, str]:
@@ -28,6 +28,7 @@ def run(config: EvaluateConfig, progress: Progress) -> Results:
     path = Path(config.texts).expanduser()
     if not path.exists():
         raise StichosError(f"{path}: there is no such file or folder. Check texts=.")
+    prepare_job(config)
     progress.stage("Loading the model")
     ensemble, uri = load_model(config)
     problems: list[str] = []

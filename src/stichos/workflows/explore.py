@@ -13,7 +13,7 @@ from stichos.progress import Progress
 from stichos.storage import as_unicode, digest
 from stichos.text.tokenise import words_of
 from stichos.workflows.config import ExploreConfig
-from stichos.workflows.job import start_job
+from stichos.workflows.job import prepare_job, start_job
 
 if TYPE_CHECKING:
     from stichos.report.results import Results
@@ -22,6 +22,7 @@ _LISTS = (".csv", ".tsv", ".xlsx", ".yaml", ".yml")
 
 
 def run(config: ExploreConfig, progress: Progress) -> "Results":
+    prepare_job(config)
     corpus = config.corpus
     if bool(corpus.path) == bool(corpus.frequencies):
         raise StichosError("Say where the texts are, as corpus.path=FOLDER, or else give corpus.frequencies=FILE.")

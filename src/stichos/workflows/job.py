@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import stichos
+from stichos.parallel import Compute, prepare_workers
 from stichos.progress import Progress
 from stichos.storage import Json, digest, write_json
 from stichos.tracking.settings import server_uri
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from stichos.tracking.runs import Run
 
 _LIBRARIES = ("torch", "lightning", "numpy", "scikit-learn", "gensim", "mlflow")
+_FOR_FIGURES = ("stichos.report.images", "matplotlib.backends.backend_pdf", "fontTools.subset")
 _NOT_PARAMETERS = ("corpus.documents", "corpus.credits", "corpus.class_names", "language.", "compute.job")
 
 
@@ -32,6 +34,7 @@ class Job:
     progress: Progress
     keeps_texts: bool = False
     sends_texts: bool = False  # to a tracking server
+    compute: Compute = Compute(workers=1)  # noqa: RUF009 (it is frozen)
 
     def deliver(self, results: "Results", metrics: Mapping[str, float]) -> "Results":
         """Returns the results as they were stored."""
@@ -39,6 +42,8 @@ class Job:
         results.summary = {"run_id": self.run.id if self.run else None} | results.summary
         results.context["from_files"] = IN_MEMORY not in input_paths(self.stored.get("config", {}))
         self.progress.stage("Writing the report")
+        if self.output or self.run:
+            results.draw(self.compute)
 
         def write(own: "Results", folder: Path) -> None:
             write_json(folder / "config.json", self.stored)
@@ -76,6 +81,12 @@ class Job:
         self.run.describe(results.answer, report, results.summary.get("model_uri"))
 
 
+def prepare_job(config: JobConfig, *modules: str) -> None:
+    """Have workers ready that have imported these modules, and what draws the figures if any are stored."""
+    if wanted := [*modules, *_FOR_FIGURES * bool(config.out is not None or config.tracking.enabled)]:
+        prepare_workers(wanted, config.compute)
+
+
 @contextmanager
 def start_job(
     kind: str, name: str, config: JobConfig, fingerprints: Mapping[str, str], progress: Progress
@@ -110,7 +121,7 @@ def start_job(
                 corpus = str(params.get("corpus", "texts"))
                 run.log_dataset(corpus, digest(stored["fingerprints"]), {"inputs": len(fingerprints)})
                 run.log_config(stored)
-        yield Job(stored, output, run, progress, config.report.texts, config.tracking.send_texts)
+        yield Job(stored, output, run, progress, config.report.texts, config.tracking.send_texts, config.compute)
 
 
 def _parameters(config: JobConfig) -> dict[str, object]:

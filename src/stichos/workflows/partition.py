@@ -13,7 +13,7 @@ from stichos.partition.grid import grid_layers, require_room, run_grid
 from stichos.partition.hands.direct import compare_parts
 from stichos.progress import Progress
 from stichos.workflows.config import PartitionConfig
-from stichos.workflows.job import start_job
+from stichos.workflows.job import prepare_job, start_job
 from stichos.workflows.one_text import as_member, credits_of, fingerprints, load_labels, load_text, named, reference_for
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def load(config: PartitionConfig) -> tuple[Document, Labels | None]:
 
 
 def run(config: PartitionConfig, progress: Progress) -> "Results":
+    prepare_job(config, "stichos.partition.grid")
     progress.stage("Reading the text")
     return run_on(*load(config), config, progress)
 

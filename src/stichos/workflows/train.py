@@ -7,10 +7,11 @@ from stichos import cache
 from stichos.corpus.load import Corpus, survey_corpus, with_library
 from stichos.errors import StichosError
 from stichos.features.embedding.settings import ContextualSettings, PretrainedSettings
+from stichos.models.settings import NetworkSettings
 from stichos.parallel import RESUME
 from stichos.progress import Progress
 from stichos.workflows.config import LIBRARY, TrainConfig
-from stichos.workflows.job import start_job
+from stichos.workflows.job import prepare_job, start_job
 
 if TYPE_CHECKING:
     from stichos.report.results import Results
@@ -30,6 +31,7 @@ def survey(config: TrainConfig, progress: Progress) -> tuple[Corpus, list[str]]:
 
 
 def run(config: TrainConfig, progress: Progress) -> "Results":
+    _prepare_workers(config)
     corpus, problems = survey(config, progress)
     if problems:
         raise StichosError(*problems)
@@ -38,6 +40,7 @@ def run(config: TrainConfig, progress: Progress) -> "Results":
 
 def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results":
     """The corpus has been checked for `side_problems`."""
+    _prepare_workers(config)
     if config.model.reads_vectors and isinstance(config.embedding, ContextualSettings):
         from stichos.features.embedding.contextual import pin
 
@@ -47,6 +50,11 @@ def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results"
     except (KeyboardInterrupt, OSError) as error:
         error.add_note(RESUME)
         raise
+
+
+def _prepare_workers(config: TrainConfig) -> None:
+    for_networks = ["stichos.models.training"] * isinstance(config.model, NetworkSettings)
+    prepare_job(config, f"stichos.models.{config.model.kind}", "stichos.validation.seeds", *for_networks)
 
 
 def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results":

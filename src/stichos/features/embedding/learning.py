@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stichos.errors import StichosError
-from stichos.features.embedding import contextual, pretrained, trained
+from stichos.features.embedding import contextual, counted, pretrained, trained
 from stichos.features.embedding.settings import ContextualSettings, EmbeddingSettings, PretrainedSettings
 from stichos.features.embedding.vectors import Vectors
 from stichos.features.segments import Segments
@@ -13,7 +13,7 @@ from stichos.parallel import Compute
 from stichos.progress import Progress
 from stichos.text.language import Language
 
-Encoder = trained.SubwordVectors | pretrained.StaticVectors | contextual.Transformer
+Encoder = counted.CountedVectors | trained.SubwordVectors | pretrained.StaticVectors | contextual.Transformer
 _SAMPLE_SEGMENTS = 2000
 _LEAST_COVERAGE = 0.1
 
@@ -46,6 +46,8 @@ def learn_embedding(
         _require_coverage(encoder.coverage(segments), settings.name)  # now, to spare the work
     elif isinstance(settings, PretrainedSettings):
         encoder = pretrained.read(settings, segments, language, progress)
+    elif settings.kind == "counted":
+        encoder = counted.count_vectors(settings, segments, progress)
     else:
         encoder = trained.train(settings, segments, progress)
     lookup = encoder.embed(segments, compute, progress)

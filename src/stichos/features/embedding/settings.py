@@ -12,7 +12,7 @@ MAX_TRAINED_VALUES = 10**9  # 4 GB
 
 
 class TrainedSettings(Settings):
-    kind: Literal["trained"]
+    kind: Literal["trained", "counted"]
     name: str
     dimension: PositiveInt
     epochs: PositiveInt
