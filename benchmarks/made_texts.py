@@ -49,7 +49,7 @@ class Maker:
 
     def sequence(self, sizes, same_author=False):
         works = self._of_one_genre(sizes, same_author)
-        return self._made(list(map(self._span, works, sizes)), works)
+        return self._made(list(map(self._span, works, sizes, strict=True)), works)
 
     def insertion(self, words, inserted):
         works = self._of_one_genre([words - inserted, inserted], False)

@@ -1,4 +1,5 @@
 import gc
+import multiprocessing
 import os
 from pathlib import Path
 
@@ -7,8 +8,7 @@ from forked_command import PRELOADED
 from hypothesis import settings
 from support import need
 
-from stichos.processes import start_server
-
+multiprocessing.set_forkserver_preload(PRELOADED)
 gc.set_threshold(200_000)  # as the command does
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -21,7 +21,6 @@ def isolated(tmp_path_factory):
         patch.setenv("STICHOS_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("MLFLOW_DISABLE_TELEMETRY", "true")
         patch.delenv("MLFLOW_TRACKING_URI", raising=False)
-        start_server(PRELOADED)
         yield
 
 

@@ -61,7 +61,7 @@ def test_the_result_files_keep_users_text_as_text(project):
 def test_mlflow_has_the_study_its_seeds_and_the_model(project):
     tracker, experiments = client(project)
     run = tracker.get_run(summary(project / "result")["run_id"])
-    assert (run.info.status, run.info.run_name) == ("FINISHED", "letters hybrid fasttext")
+    assert (run.info.status, run.info.run_name) == ("FINISHED", "letters hybrid ppmi")
     assert (run.data.params["model"], run.data.params["model.epochs"]) == ("hybrid", "2")
     assert run.data.metrics["score/Mark"] == pytest.approx(
         table(project / "result").set_index("document").score["Mark"], 1e-5

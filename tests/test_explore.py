@@ -93,7 +93,7 @@ def test_the_nine_novels(novels, reference, language, tolerance):
 
 SAVED = {
     "a spreadsheet's CSV": lambda table: table.to_csv().encode("utf-8-sig"),
-    "decimal commas": lambda table: table.to_csv(sep=";", decimal=",", lineterminator=";\r\n").encode("cp1252"),
+    "decimal commas": lambda table: table.to_csv(sep=";", decimal=",").replace("\n", ";\r\n").encode("cp1252"),
     "a title and blank lines": lambda table: ("Novels\n\n" + table.to_csv(sep="\t") + "\n\n").encode("utf-16"),
     "totals": lambda table: pd.concat([table, table.sum().to_frame("Sum").T]).to_csv().encode(),
     "texts as rows": lambda table: stylo.write_table(table.T).encode(),

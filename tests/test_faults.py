@@ -113,21 +113,21 @@ def test_ctrl_c_while_the_workers_start(unbroken, tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_stop_between_a_workers_launch_and_its_first_message_waits(number, monkeypatch, capfd):
-    launch, launched = forkserver.connect_to_new_process, []
+    launch, launched = forkserver.ForkServer.connect_to_new_process, []
 
     def stop():  # the system gives a signal to any thread that does not block it
         signal.pthread_sigmask(signal.SIG_UNBLOCK, {number})
         signal.raise_signal(number)
 
-    def stopped_launch(descriptors):
-        launched.append(launch(descriptors))
+    def stopped_launch(*arguments):
+        launched.append(launch(*arguments))
         if len(launched) > 1:  # the first only waits for the server
             thread = threading.Thread(target=stop)
             thread.start()
             thread.join()
         return launched[-1]
 
-    monkeypatch.setattr(forkserver, "connect_to_new_process", stopped_launch)
+    monkeypatch.setattr(forkserver.ForkServer, "connect_to_new_process", stopped_launch)
     before = signal.signal(number, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
@@ -140,17 +140,23 @@ def test_a_stop_between_a_workers_launch_and_its_first_message_waits(number, mon
     assert "Traceback" not in "".join(capfd.readouterr())
 
 
-@pytest.mark.parametrize("scratch", ["t", "t" * 120], ids=["forked", "too long a path for a socket"])
-def test_workers_run_neither_the_users_script_nor_his_other_files(tmp_path, scratch):
-    (tmp_path / scratch).mkdir()
-    (tmp_path / scratch / "random.py").write_text("print('shadowed')")
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_workers_run_neither_the_users_script_nor_his_other_files(tmp_path, platform):
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts/random.py").write_text("print('shadowed')")
     (tmp_path / "script.py").write_text(
-        "import os\nfrom stichos.parallel import Compute, run_tasks\nprint('once')\n"
+        f"import os, sys\nfrom stichos.parallel import Compute, run_tasks\nprint('once')\nsys.platform = '{platform}'\n"
         "print(*run_tasks(os.getenv, [('OMP_NUM_THREADS',)] * 2, Compute(workers=2)), os.getenv('OMP_NUM_THREADS'))"
     )
-    env = os.environ | {"TMPDIR": str(tmp_path / scratch), "OMP_NUM_THREADS": "7"}
-    ran = subprocess.run([sys.executable, tmp_path / "script.py"], cwd=tmp_path / scratch, env=env, capture_output=True)
+    env = os.environ | {"OMP_NUM_THREADS": "7"}
+    ran = subprocess.run([sys.executable, tmp_path / "script.py"], cwd=tmp_path / "texts", env=env, capture_output=True)
     assert (ran.stdout + ran.stderr).decode().split() == ["once", "1", "1", "7"]
+
+
+def test_the_users_own_workers_are_left_as_they_were():
+    assert list(run_tasks(os.getenv, [("PYTHONSAFEPATH",)] * 2, Compute(workers=2))) == ["1", "1"]
+    with multiprocessing.Pool(1) as pool:
+        assert pool.apply(os.getenv, ["PYTHONSAFEPATH"]) == os.getenv("PYTHONSAFEPATH")
 
 
 def test_a_pool_that_is_left_with_tasks_in_its_queue_ends_quietly(monkeypatch):

@@ -7,10 +7,12 @@ import site
 import subprocess
 import sys
 import venv
+from importlib.metadata import version
 
 import pytest
 from support import QUICK, ROOT, book, stichos, table, write_study
 
+from stichos import run_study
 from stichos.errors import StichosError, import_extra
 
 
@@ -43,6 +45,12 @@ def test_the_wheel_runs_from_an_empty_folder_and_writes_nothing_into_itself(tmp_
 def test_a_missing_extra_gives_the_command_that_installs_it():
     with pytest.raises(StichosError, match=r'pip install "\.\[slurm\]"'):
         import_extra("no_such_module", "slurm")
+
+
+def test_without_gensim_the_papers_protocol_says_how_to_get_it(monkeypatch):
+    monkeypatch.setattr("stichos.features.embedding.settings.version", lambda _: version("not-installed"))
+    with pytest.raises(StichosError, match=r"scripts/install_gensim\.py"):
+        run_study([book("Romans", 600)], [book("John", 600)], language="greek", protocol="paper", compute__workers=1)
 
 
 def test_the_commands_of_the_readme_and_the_tutorial(mirror, novels, tmp_path):

@@ -6,7 +6,7 @@ Nothing is logged unless `track=True`, and no result file is written unless `out
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -34,17 +34,20 @@ from stichos.progress import SILENT
 from stichos.text.language import Language, built_in_language
 from stichos.workflows.config import (
     IN_MEMORY,
-    Config,
     DivideConfig,
     EvaluateConfig,
     ExploreConfig,
+    JobConfig,
     PartitionConfig,
     TrainConfig,
     checked,
 )
-
-if TYPE_CHECKING:
-    from stichos.report.results import Results
+lazy from stichos.explore.frequencies import count_features
+lazy from stichos.models.distances import distance_matrix
+lazy from stichos.report.results import Results
+lazy from stichos.workflows import divide, evaluate, explore, partition, train
+lazy from stichos.workflows.composing import compose, literal
+lazy from stichos.workflows.one_text import load_labels
 
 # By title, or untitled in a list.
 Texts = Mapping[str, str] | Sequence[str]
@@ -72,13 +75,11 @@ def explore_texts(
     *,
     track: bool = False,
     **settings: Any,
-) -> "Results":
+) -> Results:
     """Which texts are alike. `texts` may also be the path of a folder, a list of files or stylo's table.
 
     `groups` has each text's group, by title or in order. By default it is what stands before `_` in the title.
     """
-    from stichos.workflows import explore
-
     if isinstance(texts, str | Path):
         if groups is not None or len(str(texts)) > _LONGEST_PATH:
             raise StichosError("Give a path alone, or else several texts in a dict or a list, with or without groups.")
@@ -107,10 +108,8 @@ def run_study(
     candidates: Mapping[str, Texts] | None = None,
     track: bool = False,
     **settings: Any,
-) -> "Results":
+) -> Results:
     """Verify one author against `other` and the library, or choose among `candidates`: each one's texts by name."""
-    from stichos.workflows import train
-
     if bool(candidates) == bool(len(author)) or (candidates and len(other)):
         raise StichosError("Give texts as author=, with or without other=, or else as candidates=.")
     group = {"corpus": "candidates" if candidates else "folder", "corpus__path": IN_MEMORY, "corpus__name": "study"}
@@ -130,10 +129,8 @@ def run_study(
     return train.run_on(corpus, config, SILENT)
 
 
-def score_texts(model_uri: str, texts: Texts, *, track: bool = False, **settings: Any) -> "Results":
+def score_texts(model_uri: str, texts: Texts, *, track: bool = False, **settings: Any) -> Results:
     """Score new texts with a stored model."""
-    from stichos.workflows import evaluate
-
     config = _compose("evaluate", EvaluateConfig, track, {"model_uri": model_uri, "texts": IN_MEMORY} | settings)
     ensemble, uri = evaluate.load_model(config)
     documents = documents_from_texts(_titled(texts, "text"), ensemble.language, ensemble.design.model.layer)
@@ -146,10 +143,8 @@ def run_partition(
     *,
     track: bool = False,
     **settings: Any,
-) -> "Results":
+) -> Results:
     """`verses` are in order, by reference or in a list. `labels` has one for each, or None for an unlabelled verse."""
-    from stichos.workflows import partition
-
     group = {"corpus": "labelled", "corpus__text": IN_MEMORY, "corpus__name": "text"}
     config = _compose("sweep", PartitionConfig, track, group | settings)
     document = _from_verses(verses, config.language, config.grid.layer or [])
@@ -164,14 +159,11 @@ def run_partition(
     return partition.run_on(document, given, config, SILENT)
 
 
-def divide_text(text: str | Path | Texts, *, track: bool = False, **settings: Any) -> "Results":
+def divide_text(text: str | Path | Texts, *, track: bool = False, **settings: Any) -> Results:
     """How many hands wrote a text, and where they change. `hands=2` fixes the number.
 
     `text` is a whole text in one string, the path of a file, or its verses in order, by reference or in a list.
     """
-    from stichos.workflows import divide
-    from stichos.workflows.one_text import load_labels
-
     if isinstance(text, pd.DataFrame) or not isinstance(text, Path | Iterable):
         raise StichosError("Give the text as a string, as the path of a file, or as its verses in a list or a dict.")
     if isinstance(text, Path) or (isinstance(text, str) and len(text) < _LONGEST_PATH and "\n" not in text):
@@ -194,9 +186,6 @@ def delta_distances(
     culling: float = 0,
 ) -> pd.DataFrame:
     """The distances between whole texts, as stylo computes them."""
-    from stichos.explore.frequencies import count_features
-    from stichos.models.distances import distance_matrix
-
     documents = documents_from_texts(_titled(texts, "text"), built_in_language(language), "word")
     if len(documents) < 2 or not all(document.words for document in documents) or frequent_words < 1:
         raise StichosError("Distances need two or more texts, each with words in it, and frequent_words of 1 or more.")
@@ -222,9 +211,7 @@ def _titled(texts: Texts, stem: str) -> list[tuple[str, str]]:
     return [(f"{stem} {n}".strip(), text) for n, text in enumerate([texts] if isinstance(texts, str) else texts, 1)]
 
 
-def _compose(command: str, schema: type[Config], track: bool, settings: dict[str, Any]) -> Config:
-    from stichos.workflows.composing import compose, literal
-
+def _compose[Config: JobConfig](command: str, schema: type[Config], track: bool, settings: dict[str, Any]) -> Config:
     def spelt(value: object) -> str:
         if isinstance(value, list | tuple | range | np.ndarray):
             return f"[{','.join(map(spelt, value))}]"

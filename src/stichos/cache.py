@@ -13,7 +13,7 @@ import platformdirs
 from filelock import FileLock
 
 import stichos
-from stichos.storage import Stored, digest, file_digest, load, save, write_text
+from stichos.storage import digest, file_digest, load, save, write_text
 
 _deferred: ContextVar[list[Path] | None] = ContextVar("deferred", default=None)
 
@@ -50,12 +50,12 @@ def cached_file(path: Path, build: Callable[[Path], None]) -> Path:
     return path
 
 
-def cached(path: Path, kind: type[Stored], build: Callable[[], Stored]) -> Stored:
+def cached[Stored](path: Path, kind: type[Stored], build: Callable[[], Stored]) -> Stored:
     with _lock(path.parent):
         return load(cached_file(path, lambda scratch: save(scratch, build())), kind)
 
 
-def read(path: Path, kind: type[Stored]) -> Stored | None:
+def read[Stored](path: Path, kind: type[Stored]) -> Stored | None:
     with _lock(path.parent):
         return load(path, kind) if is_sound(path) else None
 

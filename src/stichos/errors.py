@@ -37,7 +37,7 @@ def unreadable(kind: str) -> Iterator[None]:
     """Around a library's parser. None of them has one class of error for a damaged file."""
     try:
         yield
-    except (StichosError, MemoryError):
+    except StichosError, MemoryError:
         raise
     except Exception as error:
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]

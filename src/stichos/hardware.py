@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import torch
+lazy import torch
 
 from stichos.errors import StichosError
 
@@ -20,6 +20,11 @@ def uses_bf16(setting: str, device: torch.device) -> bool:
         return setting == "bf16"
     abilities = torch.cpu.get_capabilities()
     return device.type == "cpu" and bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
+
+
+def describe_hardware(device_setting: str, precision: str) -> tuple[str, str]:
+    device = choose_device(device_setting)
+    return device.type, "bf16" if uses_bf16(precision, device) else "float32"
 
 
 @contextmanager

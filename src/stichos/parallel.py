@@ -4,16 +4,18 @@ import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pydantic import PositiveInt
+lazy import joblib
+lazy import psutil
+lazy from threadpoolctl import threadpool_limits
 
 from stichos.cache import cache_folder
 from stichos.errors import StichosError, import_extra
 from stichos.processes import run_in_processes, start_server
 from stichos.settings import Settings
 
-Result = TypeVar("Result")
 Precision = Literal["auto", "float32", "bf16"]
 RESUME = "Finished seeds are saved: run the same command again to go on from there."
 _WORKER_BYTES = 900 * 2**20
@@ -29,40 +31,49 @@ class Compute(Settings):
 
 def default_workers() -> int:
     """One for each physical core that this process may use, as far as memory allows."""
-    import joblib
-    import psutil
-
     return max(1, min(joblib.cpu_count(only_physical_cores=True), psutil.virtual_memory().available // _WORKER_BYTES))
 
 
 def prepare_workers(modules: Sequence[str], compute: Compute) -> None:
     """Begin to import what the coming tasks need, in the background."""
-    if compute.engine == "local" and (compute.workers or default_workers()) > 1:
+    if _has_workers(compute):
         start_server(modules)
 
 
-def run_tasks(function: Callable[..., Result], tasks: Sequence[tuple], compute: Compute) -> Generator[Result]:
+def in_a_worker[Result](function: Callable[..., Result], task: tuple, compute: Compute) -> Result:
+    """Here, if there are none."""
+    [result] = _run_in_workers(function, [task], 1) if _has_workers(compute) else [function(*task)]
+    return result
+
+
+def _has_workers(compute: Compute) -> bool:
+    return compute.engine == "local" and (compute.workers or default_workers()) > 1
+
+
+def run_tasks[Result](function: Callable[..., Result], tasks: Sequence[tuple], compute: Compute) -> Generator[Result]:
     """Yield `function(*task)` for each task as it finishes. Each runs on one thread, wherever it runs."""
     workers = min(len(tasks), compute.workers or default_workers())
     if tasks and compute.engine != "local":
         yield from _run_as_jobs(function, tasks, compute)
     elif workers > 1:
-        try:
-            yield from run_in_processes(_run_on_one_thread, [(function, task) for task in tasks], workers)
-        except (BrokenExecutor, EOFError, ConnectionError) as error:
-            raise StichosError(f"A worker process died. If memory ran out, lower compute.workers. {RESUME}") from error
+        yield from _run_in_workers(function, tasks, workers)
     else:
         yield from (_run_on_one_thread(function, task) for task in tasks)
 
 
 def one_thread() -> AbstractContextManager:
     """Sums then repeat exactly, and on small matrices BLAS's threads only get in each other's way."""
-    from threadpoolctl import threadpool_limits
-
     return threadpool_limits(1)
 
 
-def _run_on_one_thread(function: Callable[..., Result], task: tuple) -> Result:
+def _run_in_workers[Result](function: Callable[..., Result], tasks: Sequence[tuple], workers: int) -> Iterator[Result]:
+    try:
+        yield from run_in_processes(_run_on_one_thread, [(function, task) for task in tasks], workers)
+    except (BrokenExecutor, EOFError, ConnectionError) as error:
+        raise StichosError(f"A worker process died. If memory ran out, lower compute.workers. {RESUME}") from error
+
+
+def _run_on_one_thread[Result](function: Callable[..., Result], task: tuple) -> Result:
     with one_thread():
         return function(*task)
 
@@ -77,7 +88,7 @@ def outside_this_job() -> Iterator[None]:
         yield
 
 
-def _run_as_jobs(function: Callable[..., Result], tasks: Sequence[tuple], compute: Compute) -> Iterator[Result]:
+def _run_as_jobs[Result](function: Callable[..., Result], tasks: Sequence[tuple], compute: Compute) -> Iterator[Result]:
     submitit = import_extra("submitit", "slurm")
     folder = cache_folder() / "jobs"
     jobs = []

@@ -15,44 +15,56 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
-from multiprocessing import resource_tracker
+from multiprocessing import forkserver, resource_tracker
 from multiprocessing.connection import Connection
+from multiprocessing.forkserver import ForkServer
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
-Result = TypeVar("Result")
+lazy import psutil
+
+_ONE_LAUNCH = threading.RLock()  # a launch changes, for a moment, what all threads share
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
 # Otherwise glibc hands each step's large tensors back to the system, and faults them in again.
 _KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**27), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 
 
-def start_server(modules: Sequence[str]) -> bool:
-    """Returns at once, with whether there is a server. One that is running keeps the modules that it has."""
+_servers: list[tuple[ForkServer, list[str]]] = []  # each with its modules. The last has them all
+
+
+def start_server(modules: Sequence[str]) -> ForkServer | None:
+    """Returns at once. It is not multiprocessing's own server, whose workers are the user's."""
     if sys.platform != "linux":  # macOS's own libraries do not survive a fork
-        return False
-    from multiprocessing import forkserver
-
-    import psutil
-
-    forkserver.set_forkserver_preload(["stichos.worker_setup", *modules])
-    with _launching():
+        return None
+    loaded = _servers[-1][1] if _servers else []
+    if (wanted := list(dict.fromkeys([*loaded, "stichos.worker_setup", *modules]))) != loaded:
+        _servers.append((ForkServer(), wanted))
+    (server := _servers[-1][0]).set_forkserver_preload(wanted)
+    with _launching(), _as_parent(server):
         before = psutil.Process().children()
         try:
-            forkserver.ensure_running()
-        except OSError:  # the path of its socket is too long
-            return False
-        for server in set(psutil.Process().children()) - set(before):
-            atexit.register(_kill, server)  # or whoever reads our output would wait for its imports
-    return True
+            server.ensure_running()
+        except OSError:  # as where sockets are not allowed
+            return None
+        for process in set(psutil.Process().children()) - set(before):
+            atexit.register(_kill, process)  # or whoever reads our output would wait for its imports
+    return server
 
 
-def run_in_processes(function: Callable[..., Result], tasks: Sequence[tuple], workers: int) -> Generator[Result]:
+def run_in_processes[Result](
+    function: Callable[..., Result], tasks: Sequence[tuple], workers: int
+) -> Generator[Result]:
     """Yield `function(*task)` for each task as it finishes. Raises BrokenExecutor if a worker dies."""
-    context = _context()
+    server = start_server([])
+    context: Any = multiprocessing.get_context("forkserver" if server else "spawn")
+    if server:
+        with _as_parent(server):  # wait for its imports here, where Ctrl-C is answered
+            (first := context.Process()).start()
+        first.join()
     reader, writer = multiprocessing.Pipe(duplex=False)  # workers end when it closes, so also on kill -9
     pool = ProcessPoolExecutor(workers, context, _exit_on_close, (reader,))
     try:
-        with _launching(), _main_hidden():
+        with _launching(), _as_parent(server):
             futures = [pool.submit(function, *task) for task in tasks]
         for future in as_completed(futures):
             yield future.result()
@@ -62,22 +74,12 @@ def run_in_processes(function: Callable[..., Result], tasks: Sequence[tuple], wo
         reader.close()
 
 
-def _context() -> Any:
-    if not start_server([]):
-        return multiprocessing.get_context("spawn")
-    context = multiprocessing.get_context("forkserver")
-    with _main_hidden():  # wait for the server's imports here, where Ctrl-C is answered
-        (first := context.Process()).start()
-    first.join()
-    return context
-
-
 @contextmanager
 def _launching() -> Iterator[None]:
     """A new interpreter finds its modules where this one does, and not among the user's files."""
     own = _ONE_THREAD | _KEEP_MEMORY | {"PYTHONSAFEPATH": "1", "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
-    before = {name: os.environ[name] for name in own if name in os.environ}
-    with _stops_deferred(), _interrupts_blocked():
+    with _ONE_LAUNCH, _stops_deferred(), _interrupts_blocked():
+        before = {name: os.environ[name] for name in own if name in os.environ}
         os.environ.update(own)
         try:
             yield
@@ -88,18 +90,19 @@ def _launching() -> Iterator[None]:
 
 
 @contextmanager
-def _main_hidden() -> Iterator[None]:
-    """Each worker would otherwise run the user's script again."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
+def _as_parent(server: ForkServer | None) -> Iterator[None]:
+    """New processes come from this server, and do not run the user's script again."""
+    with _ONE_LAUNCH:
+        before = sys.modules["__main__"], forkserver.connect_to_new_process
+        sys.modules["__main__"] = ModuleType("__main__")
+        forkserver.connect_to_new_process = server.connect_to_new_process if server else before[1]
+        try:
+            yield
+        finally:
+            sys.modules["__main__"], forkserver.connect_to_new_process = before
 
 
 def _kill(process: Any) -> None:
-    import psutil
-
     with suppress(psutil.Error):
         process.kill()
 
@@ -146,7 +149,6 @@ def _exit_on_close(pipe: Connection) -> None:
 @functools.cache
 def exit_with(parent_id: int) -> None:
     """End this process when another one ends, even by kill -9."""
-    import psutil
 
     def wait() -> None:
         parent = psutil.Process(parent_id)

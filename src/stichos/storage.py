@@ -9,7 +9,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, TypeAdapter
@@ -19,7 +19,6 @@ from stichos.errors import StichosError
 FORMAT_VERSION = 2
 
 Json = dict[str, Any]  # the content of a JSON file, such as summary.json
-Stored = TypeVar("Stored")
 
 
 @contextmanager
@@ -75,7 +74,7 @@ def save(path: Path, value: object, compress: bool = False) -> None:
         write(scratch, outline=np.frombuffer(outline.encode(), np.uint8), **arrays)
 
 
-def load(path: Path, kind: type[Stored]) -> Stored:
+def load[Stored](path: Path, kind: type[Stored]) -> Stored:
     return typed(load_plain(path)[1], kind)
 
 
@@ -88,7 +87,7 @@ def load_plain(path: Path) -> tuple[int, Any]:
     return _known_format(outline, path)["format_version"], outline["data"]
 
 
-def typed(plain: object, kind: type[Stored]) -> Stored:
+def typed[Stored](plain: object, kind: type[Stored]) -> Stored:
     """Check plain data against the fields of a type, and build it."""
     return _adapter(kind).validate_python([plain])[0]  # type: ignore[arg-type]
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import hydra
 import regex
@@ -16,9 +16,8 @@ from stichos.settings import CONF
 from stichos.workflows.composing import explained
 from stichos.workflows.config import SCHEMAS, checked, job_kind
 from stichos.workflows.output import new_name
-
-if TYPE_CHECKING:
-    from stichos.report.results import Results
+lazy from stichos.cli import terminal
+lazy from stichos.report.results import Results
 
 
 def launch(command: str, task: Callable[[DictConfig], None], flags: list[str], overrides: list[str]) -> None:
@@ -31,14 +30,12 @@ def launch(command: str, task: Callable[[DictConfig], None], flags: list[str], o
         hydra.main(str(CONF), "train" if command == "inspect" else command, version_base="1.3")(hydra_task)()
 
 
-def run_job(kind: str, values: dict[str, Any]) -> "Results":
+def run_job(kind: str, values: dict[str, Any]) -> Results:
     """Check the settings, run the job and show its results."""
     config = checked(SCHEMAS[kind], values)
     if config.out is None:
         name = (values.get("corpus") or {}).get("name") or kind
         config = config.model_copy(update={"out": str(Path("outputs", new_name(name)))})
-
-    from stichos.cli import terminal
 
     with terminal.TerminalProgress() as progress:
         workflow = import_module(f"stichos.workflows.{kind}")

@@ -5,7 +5,7 @@ import os
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig, OmegaConf
@@ -18,16 +18,13 @@ from stichos.processes import exit_with
 from stichos.storage import digest
 from stichos.workflows.composing import literal, plain_values
 from stichos.workflows.output import Output, new_name
-
-if TYPE_CHECKING:
-    from stichos.report.results import Results
+lazy from stichos.cli import terminal
+lazy from stichos.report.results import Results
+lazy from stichos.tracking.settings import Tracking
+lazy from stichos.workflows.sweep import gather, run_recorded
 
 
 def run_sweep(command: str, flags: list[str], overrides: list[str]) -> None:
-    from stichos.cli import terminal
-    from stichos.tracking.settings import Tracking
-    from stichos.workflows.sweep import gather
-
     folder = cache.cache_folder() / "sweeps" / new_name("sweep")
     key = digest(command, sorted(o for o in overrides if not o.startswith(("hydra", "compute", "overwrite"))))
     task = functools.partial(_sweep_job, command, folder, key, Path.cwd(), os.getpid())
@@ -55,8 +52,6 @@ def run_sweep(command: str, flags: list[str], overrides: list[str]) -> None:
 
 
 def _sweep_job(command: str, folder: Path, key: str, start: Path, starter: int, config: DictConfig) -> None:
-    from stichos.workflows.sweep import run_recorded
-
     os.chdir(start)
     job, launcher = HydraConfig.get().job, HydraConfig.get().launcher
     root = Path(config.out or Path("outputs", folder.name))
@@ -69,7 +64,7 @@ def _sweep_job(command: str, folder: Path, key: str, start: Path, starter: int, 
     if "n_jobs" in launcher and os.getpid() != starter:
         exit_with(starter)
 
-    def work() -> "Results":
+    def work() -> Results:
         print(f"\nJob {job.num}: {' '.join(record['overrides'])}")
         Output(root, "sweep", key, config.overwrite).check()
         values = plain_values(config)

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import mslex
 import regex
@@ -17,14 +17,12 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
+lazy import pandas as pd
 
 from stichos.progress import Progress
 from stichos.tracking.settings import Tracking, server_uri
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from stichos.report.results import Results
+lazy from stichos.report.page import ratio_in_words
+lazy from stichos.report.results import Results
 
 _SECONDS_BETWEEN_LINES = 15
 _MOST_ROWS = 25
@@ -87,7 +85,7 @@ class TerminalProgress(Progress):
             self.note(line)
 
 
-def show(results: "Results", out: Path, tracking: Tracking) -> None:
+def show(results: Results, out: Path, tracking: Tracking) -> None:
     say(f"\n{results.title}")
     tables = results.tables
     for sentence in results.answer:
@@ -122,9 +120,7 @@ def ui_hint(tracking: Tracking) -> str:
     return (mslex if sys.platform == "win32" else shlex).join([command, "ui", *store])
 
 
-def _show_attribution(table: "pd.DataFrame", with_clusters: bool) -> None:
-    from stichos.report.page import ratio_in_words
-
+def _show_attribution(table: pd.DataFrame, with_clusters: bool) -> None:
     asked = table[table.role == "questioned"]
     columns = {"Document": asked.document, "Words": asked.words, "Verdict": asked.verdict}
     columns |= {"Evidence": asked.log10_lr.map(ratio_in_words), "Nearest rival": asked.nearest_rival}
@@ -142,14 +138,14 @@ def _show_attribution(table: "pd.DataFrame", with_clusters: bool) -> None:
     say("")
 
 
-def _show_nearest(table: "pd.DataFrame") -> None:
+def _show_nearest(table: pd.DataFrame) -> None:
     rows = [(row.title, row.nearest, f"{row.distance:#.4g}") for row in table.head(_MOST_ROWS).itertuples()]
     print_table(["Text", "Nearest", "Distance"], rows)
     if len(table) > _MOST_ROWS:
         say(f"These are the first {_MOST_ROWS}. The report has all.")
 
 
-def _show_sections(table: "pd.DataFrame") -> None:
+def _show_sections(table: pd.DataFrame) -> None:
     rows = [
         (row.passage, row.words, row.hand, f"{min(row.support, 0.99):.0%}" if row.Index else "", row.could_start_at)
         for row in table.head(_MOST_ROWS).itertuples()
@@ -159,7 +155,7 @@ def _show_sections(table: "pd.DataFrame") -> None:
         say(f"These are the first {_MOST_ROWS} sections. The report has more.")
 
 
-def _show_frame(table: "pd.DataFrame") -> None:
+def _show_frame(table: pd.DataFrame) -> None:
     print_table([str(heading) for heading in table.columns], table.astype(object).to_numpy().tolist())
 
 

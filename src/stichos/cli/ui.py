@@ -18,6 +18,8 @@ import regex
 from stichos.cli.terminal import say
 from stichos.errors import StichosError
 from stichos.tracking.settings import Tracking, server_uri
+lazy from stichos.tracking.runs import close_abandoned_runs
+lazy from stichos.tracking.store import open_for_viewing
 
 # Seeds and cells would push all else off the first page. Each run's own page lists its children.
 _FILTER = "tags.kind != 'seed' and tags.kind != 'cell'"
@@ -39,9 +41,6 @@ def run(command: str, arguments: list[str]) -> None:
         except (OSError, OverflowError) as error:
             place = f"{options.host}:{options.port}"
             raise StichosError(f"Cannot listen on {place} ({error}). Try another --port.") from error
-
-    from stichos.tracking.runs import close_abandoned_runs
-    from stichos.tracking.store import open_for_viewing
 
     store = open_for_viewing(Tracking(dir=options.dir), options.experiment)
     page = f"/#/experiments/{store.experiment_id}/runs?workflowType=machine_learning&searchFilter={quote(_FILTER)}"

@@ -38,7 +38,7 @@ class Reading:
         if text := " ".join(text.split()):
             self.omitted.append(Omission(max(0, len(self.refs) - 1) if unit is None else unit, why, text))
 
-    def finish(self) -> "Reading":
+    def finish(self) -> Reading:
         """Join each unit's parts, and number a reference that recurs: 7.1, 7.1 (2)."""
         for unit, parts in self._continued.items():
             self.texts[unit] = "\n".join([self.texts[unit], *parts])

@@ -19,7 +19,7 @@ MIXER = np.uint64(0x9E3779B97F4A7C15)  # chains the codes of tokens into one; od
 class Segments:
     vocabulary: list[str]
     tokens: np.ndarray  # (segments, tokens in a segment)
-    printed: "Segments | None" = None  # the same tokens with their capitals and accents, if a model reads those
+    printed: Segments | None = None  # the same tokens with their capitals and accents, if a model reads those
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -43,7 +43,7 @@ class Segments:
         order = sorted(range(len(chosen.vocabulary)), key=chosen.vocabulary.__getitem__)
         return [chosen.vocabulary[index] for index in order], counts[:, order]
 
-    def select(self, rows: np.ndarray) -> "Segments":
+    def select(self, rows: np.ndarray) -> Segments:
         """These rows, with a vocabulary of their own words."""
         tokens = self.tokens[rows]
         used = np.bincount(tokens.ravel(), minlength=len(self.vocabulary)) > 0
@@ -51,7 +51,7 @@ class Segments:
         vocabulary = [self.vocabulary[index] for index in np.flatnonzero(used).tolist()]
         return Segments(vocabulary, new_ids[tokens], None if self.printed is None else self.printed.select(rows))
 
-    def masked(self, unmasked: Collection[str] | None) -> "Segments":
+    def masked(self, unmasked: Collection[str] | None) -> Segments:
         """Every other token becomes a mask, which keeps its place. With None, nothing is masked."""
         if unmasked is None:
             return self

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import torch
-from torch import Tensor
+lazy import torch
 
 from stichos.features.inputs import Inputs
 from stichos.models.interface import Split, row_weights
 from stichos.models.settings import NetworkSettings
 
-Batch = dict[str, Tensor]
-Collate = Callable[[np.ndarray], Batch]  # from row numbers
+type Batch = dict[str, torch.Tensor]
+type Collate = Callable[[np.ndarray], Batch]  # from row numbers
 SCORING_BATCH = 128
 
 

@@ -4,7 +4,7 @@ import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,9 +12,6 @@ from stichos.errors import StichosError
 from stichos.features.inputs import Inputs
 from stichos.models.settings import MODEL_KINDS, CommonSettings, ModelSettings
 from stichos.parallel import Compute
-
-SettingsType = TypeVar("SettingsType", bound=CommonSettings)
-Weights = TypeVar("Weights")
 
 
 @dataclass(frozen=True)
@@ -29,12 +26,12 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Fit(Generic[Weights]):
+class Fit[Weights]:
     weights: Weights
     curves: dict[str, list[float]] = field(default_factory=dict)  # a value for each epoch
 
 
-class Model(ABC, Generic[SettingsType, Weights]):
+class Model[SettingsType: CommonSettings, Weights](ABC):
     """Holds settings and no state. What it learns is a `weights_type`: a dataclass of arrays and JSON values."""
 
     weights_type: ClassVar[type]

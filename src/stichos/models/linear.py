@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 import numpy as np
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.linear_model import LogisticRegression
+lazy from sklearn.svm import LinearSVC
 
 from stichos.features.inputs import Inputs
 from stichos.features.ngrams import NgramVocabulary, count_ngrams
@@ -31,20 +34,17 @@ class LinearModel(Model[LinearSettings, LinearWeights]):
     weights_type = LinearWeights
 
     def fit(self, inputs: Inputs, split: Split) -> Fit[LinearWeights]:
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.linear_model import LogisticRegression
-        from sklearn.svm import LinearSVC
-
         counts = count_ngrams(inputs.segments, self.settings.ngrams, None)
         ngrams, columns = counts.choose(split.train)
         idf = counts.idf(split.train, columns)
         points = weighted(counts.tf[split.train][:, columns], idf)
-        # There are far more features than segments, so the dual problem is the smaller.
-        options = {"C": self.settings.c, "class_weight": "balanced", "dual": True, "tol": 1e-2}
-        logistic = self.settings.loss == "logistic"
-        solver = LogisticRegression(solver="liblinear", **options) if logistic else LinearSVC(**options)
+        options = {"class_weight": "balanced", "random_state": split.seed}
+        if self.settings.loss == "logistic":
+            solver = LogisticRegression(alpha=1 / self.settings.c, solver="newton-cg", **options)
+        else:  # there are far more features than segments, so the dual problem is the smaller
+            solver = LinearSVC(C=self.settings.c, dual=True, tol=1e-2, **options)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            solver.set_params(random_state=split.seed).fit(points, split.labels[split.train])
+            solver.fit(points, split.labels[split.train])
         return Fit(LinearWeights(ngrams, idf, solver.coef_[0].astype(np.float32), float(solver.intercept_[0])))
 
     def predict(self, weights: LinearWeights, inputs: Inputs, rows: np.ndarray) -> np.ndarray:

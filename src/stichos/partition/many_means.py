@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import sparse
+lazy from sklearn.cluster import KMeans
 
 from stichos.partition.accuracy import members
 from stichos.partition.kmeans import LONGEST_GRAM, gram_matrix
@@ -17,8 +18,6 @@ def cluster_points(
         gram = gram_matrix(points)
         whole, parts = best_clusters(gram, count, starts, random), (gram[rows][:, rows] for rows in subsamples)
     else:
-        from sklearn.cluster import KMeans
-
         # The starts run on a sample, and the best is iterated on all the points.
         sampled = points[np.sort(random.choice(points.shape[0], LONGEST_GRAM, replace=False))]
         own = members(best_clusters(gram_matrix(sampled), count, starts, random), count).astype(np.float32)

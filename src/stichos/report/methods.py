@@ -1,22 +1,22 @@
 """Each kind of run's methods paragraph, made from the settings that it used. [@key] cites from references.py."""
 
 import stichos
-from stichos.corpus.load import Corpus
 from stichos.errors import some_of
-from stichos.explore import classification, maps, trees
-from stichos.explore.exploration import Exploration
-from stichos.explore.settings import Exploring
 from stichos.features.embedding.settings import TrainedSettings
 from stichos.models.settings import FrequentWordSettings, LinearSettings
-from stichos.partition.accuracy import LEVEL
-from stichos.partition.analysis import Partition
-from stichos.partition.hands import single_works
-from stichos.partition.hands.division import Division
-from stichos.partition.settings import Grid
 from stichos.report.findings import error_rate
 from stichos.text.language import Language
-from stichos.verification.ensemble import Ensemble
-from stichos.verification.verdict import LEAST_WORDS, threshold
+lazy from stichos.corpus.load import Corpus
+lazy from stichos.explore import classification, maps, trees
+lazy from stichos.explore.exploration import Exploration
+lazy from stichos.explore.settings import Exploring
+lazy from stichos.partition.accuracy import LEVEL
+lazy from stichos.partition.analysis import Partition
+lazy from stichos.partition.hands import single_works
+lazy from stichos.partition.hands.division import Division
+lazy from stichos.partition.settings import Grid
+lazy from stichos.verification.ensemble import Ensemble
+lazy from stichos.verification.verdict import LEAST_WORDS, threshold
 
 DISTANCES = {
     "delta": ("Burrows's Delta", "burrows2002"),
@@ -202,8 +202,8 @@ def _segments(ensemble: Ensemble) -> str:
         how += f" of them that are in {model.culling:g}% of the known texts" if model.culling else " of them"
     vectors = f"Its word vectors were those of {getattr(embedding, 'model', embedding.name)}."
     if isinstance(embedding, TrainedSettings):
-        how = "trained on" if embedding.kind == "trained" else "factorised from PPMI [@levy2015] in"
-        vectors = f"Its subword vectors [@bojanowski2017], of {embedding.dimension} dimensions, were {how} the "
+        made = "trained on" if embedding.kind == "trained" else "factorised from PPMI [@levy2015] in"
+        vectors = f"Its subword vectors [@bojanowski2017], of {embedding.dimension} dimensions, were {made} the "
         vectors += "known texts." if design.protocol == "controlled" else "study's texts."
     return _paragraph(
         f"Apart from the verdicts, segments of {model.sequence_length} {LAYERS[model.layer]} were classed by {how}, "

@@ -115,5 +115,5 @@ def strip_figure(partition: Partition) -> Figure:
     return figure
 
 
-def _unsigned(value: float, _: int) -> str:
+def _unsigned(value: float, _: float) -> str:
     return f"{abs(value):g}"

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any
 
 import numpy as np
 from filelock import FileLock
 
 from stichos import cache, storage
 from stichos.features.inputs import Inputs
-from stichos.models.interface import Fit, Model, Weights
+from stichos.models.interface import Fit, Model
 from stichos.parallel import default_workers, run_tasks
 from stichos.progress import Progress
 from stichos.validation.folds import Fold
@@ -31,7 +31,7 @@ class StudyInputs:
 
 
 @dataclass(frozen=True)
-class SavedFit(Generic[Weights]):
+class SavedFit[Weights]:
     fit: Fit[Weights]
     held_out_margins: np.ndarray
     seconds: float
@@ -133,11 +133,11 @@ def _results(model: Model, inputs: StudyInputs, tasks: Sequence[_Task]) -> Itera
             )
 
 
-def predict(model: Model[Any, Weights], weights: Weights, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
+def predict[Weights](model: Model[Any, Weights], weights: Weights, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
     return np.asarray(model.predict(weights, inputs, rows) if len(rows) else [], np.float32)
 
 
-def predict_all(
+def predict_all[Weights](
     model: Model[Any, Weights], weights: Weights, inputs: Inputs | None, unmasked: list[str] | None
 ) -> np.ndarray:
     if inputs is None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from stichos.features.embedding.learning import Embedding
 from stichos.features.inputs import Inputs
 from stichos.features.segmentation import segment
 from stichos.features.segments import Segments
-from stichos.models.interface import Weights, build_model, model_class
+from stichos.models.interface import build_model, model_class
 from stichos.parallel import Compute, one_thread
 from stichos.progress import SILENT, Progress
 from stichos.text.language import Language
@@ -31,7 +31,7 @@ from stichos.verification.verifier import Verifier
 
 
 @dataclass(frozen=True)
-class TrainedSeed(Generic[Weights]):
+class TrainedSeed[Weights]:
     seed: int
     fold: int
     weights: Weights
@@ -40,7 +40,7 @@ class TrainedSeed(Generic[Weights]):
 
 
 @dataclass(frozen=True)
-class Classifier(Generic[Weights]):
+class Classifier[Weights]:
     """One author or candidate against the rest."""
 
     candidate: str
@@ -50,7 +50,7 @@ class Classifier(Generic[Weights]):
 
 
 @dataclass(frozen=True)
-class Ensemble(Generic[Weights]):
+class Ensemble[Weights]:
     name: str
     author: str | None
     design: Design

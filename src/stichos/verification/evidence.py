@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import regex
 from scipy.sparse.linalg import lsqr
+lazy from ruptures import KernelCPD
 
 from stichos.features.segmentation import Segmentation, function_words
 from stichos.features.segments import MASK
@@ -90,8 +91,6 @@ def change_points(series: np.ndarray) -> list[int]:
     count = len(series)
     if count < 6:
         return [0, count]
-    from ruptures import KernelCPD
-
     # Values two apart, because neighbours are alike; the median, because a few steps are real changes.
     noise = (np.median(np.abs(series[2:] - series[:-2])) / 0.954) ** 2
     penalty = _CHANGE_PENALTY * max(noise, 1e-9) * np.log(count)

@@ -1,6 +1,6 @@
 """The typed schema of each kind of job. Hydra composes the values from conf/."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import Field, ValidationError
 
@@ -79,7 +79,6 @@ class ExploreConfig(JobConfig, Exploring):
     language: Language
 
 
-Config = TypeVar("Config", bound=JobConfig)
 SCHEMAS: dict[str, type[JobConfig]] = {
     "train": TrainConfig,
     "evaluate": EvaluateConfig,
@@ -90,7 +89,7 @@ SCHEMAS: dict[str, type[JobConfig]] = {
 }
 
 
-def checked(schema: type[Config], values: dict[str, Any]) -> Config:
+def checked[Config: JobConfig](schema: type[Config], values: dict[str, Any]) -> Config:
     """A primary config serves several kinds of job, so the keys that belong to another kind are left out."""
     others = {key for other in SCHEMAS.values() for key in other.model_fields} - set(schema.model_fields)
     try:

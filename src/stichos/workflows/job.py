@@ -3,11 +3,10 @@
 import platform
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import stichos
 from stichos.parallel import Compute, prepare_workers
@@ -16,10 +15,9 @@ from stichos.storage import Json, digest, write_json
 from stichos.tracking.settings import server_uri
 from stichos.workflows.config import IN_MEMORY, JobConfig, input_paths
 from stichos.workflows.output import Output
-
-if TYPE_CHECKING:
-    from stichos.report.results import Results
-    from stichos.tracking.runs import Run
+lazy from stichos.report.results import Results
+lazy from stichos.tracking import names, runs, store
+lazy from stichos.tracking.runs import Run, flatten
 
 _LIBRARIES = ("torch", "lightning", "numpy", "scikit-learn", "gensim", "mlflow")
 _FOR_FIGURES = ("stichos.report.images", "matplotlib.backends.backend_pdf", "fontTools.subset")
@@ -30,13 +28,13 @@ _NOT_PARAMETERS = ("corpus.documents", "corpus.credits", "corpus.class_names", "
 class Job:
     stored: Json  # config.json: all that it takes to run the job again
     output: Output | None
-    run: "Run | None"
+    run: Run | None
     progress: Progress
     keeps_texts: bool = False
     sends_texts: bool = False  # to a tracking server
     compute: Compute = Compute(workers=1)  # noqa: RUF009 (it is frozen)
 
-    def deliver(self, results: "Results", metrics: Mapping[str, float]) -> "Results":
+    def deliver(self, results: Results, metrics: Mapping[str, float]) -> Results:
         """Returns the results as they were stored."""
         results = results if self.keeps_texts else results.without_texts()
         results.summary = {"run_id": self.run.id if self.run else None} | results.summary
@@ -45,7 +43,7 @@ class Job:
         if self.output or self.run:
             results.draw(self.compute)
 
-        def write(own: "Results", folder: Path) -> None:
+        def write(own: Results, folder: Path) -> None:
             write_json(folder / "config.json", self.stored)
             own.write(folder)
 
@@ -54,15 +52,15 @@ class Job:
         self._store(results, write, lambda own: own.file_names(), amending=False)
         return results
 
-    def amend(self, results: "Results") -> None:
+    def amend(self, results: Results) -> None:
         """After a change to the summary."""
         self._store(results, type(results).write_summary, lambda _: ["report.html", "summary.json"], amending=True)
 
     def _store(
         self,
-        results: "Results",
-        write: Callable[["Results", Path], None],
-        names: Callable[["Results"], list[str]],
+        results: Results,
+        write: Callable[[Results, Path], None],
+        names: Callable[[Results], list[str]],
         amending: bool,
     ) -> None:
         if self.output:
@@ -99,15 +97,15 @@ def start_job(
         output = Output(Path(config.out), kind, key, config.overwrite)
         output.prepare()
     versions = {"stichos": stichos.__version__, "python": platform.python_version()}
-    versions |= {library: version(library) for library in _LIBRARIES}
+    for library in _LIBRARIES:
+        with suppress(PackageNotFoundError):  # gensim is optional
+            versions[library] = version(library)
     stored = {"kind": kind, "folder": str(Path.cwd()), "config": config.model_dump(mode="json")}
     stored |= {"fingerprints": dict(fingerprints), "versions": versions}
     with ExitStack() as stack:
         run = None
         if config.tracking.enabled:
             progress.stage("Opening the MLflow store")
-            from stichos.tracking import names, runs, store
-
             opened = store.open_store(config.tracking, may_be_read_only=kind == "evaluate")
             if opened.is_read_only:
                 progress.note("The store is read-only, so this run is not logged.")
@@ -126,8 +124,6 @@ def start_job(
 
 def _parameters(config: JobConfig) -> dict[str, object]:
     """Each group also stands under its bare name, as it is typed on the command line."""
-    from stichos.tracking.runs import flatten
-
     settings = config.result_settings()
     groups = {
         group: value["name"] for group, value in settings.items() if isinstance(value, dict) and value.get("name")

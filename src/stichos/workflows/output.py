@@ -124,7 +124,7 @@ class Output:
     def _record(self) -> Json:
         try:
             return {"files": {}} | read_json(self.folder / _RECORD)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return {"files": {}}
 
     def _write_record(self, digests: dict[str, list[str]]) -> None:

@@ -1,7 +1,6 @@
 """Test a hypothesised partition, or explore a text that has none."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,9 +14,9 @@ from stichos.progress import Progress
 from stichos.workflows.config import PartitionConfig
 from stichos.workflows.job import prepare_job, start_job
 from stichos.workflows.one_text import as_member, credits_of, fingerprints, load_labels, load_text, named, reference_for
-
-if TYPE_CHECKING:
-    from stichos.report.results import Results
+lazy from stichos.report.methods import partition_methods
+lazy from stichos.report.partition import partition_results
+lazy from stichos.report.results import Results, edition_table
 
 
 def load(config: PartitionConfig) -> tuple[Document, Labels | None]:
@@ -26,17 +25,13 @@ def load(config: PartitionConfig) -> tuple[Document, Labels | None]:
     return document, load_labels(config, document, all_refs)
 
 
-def run(config: PartitionConfig, progress: Progress) -> "Results":
+def run(config: PartitionConfig, progress: Progress) -> Results:
     prepare_job(config, "stichos.partition.grid")
     progress.stage("Reading the text")
     return run_on(*load(config), config, progress)
 
 
-def run_on(document: Document, labels: Labels | None, config: PartitionConfig, progress: Progress) -> "Results":
-    from stichos.report.methods import partition_methods
-    from stichos.report.partition import partition_results
-    from stichos.report.results import edition_table
-
+def run_on(document: Document, labels: Labels | None, config: PartitionConfig, progress: Progress) -> Results:
     config = config.model_copy(update={"corpus": named(config.corpus)})
     corpus, grid, name = config.corpus, config.grid, str(config.corpus.name)
     kept = np.ones(len(document.refs), bool)

@@ -6,9 +6,9 @@ Jobs may run in other processes or on other machines, so each leaves a record in
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import regex
+lazy import pandas as pd
 
 from stichos import cache
 from stichos.errors import StichosError, some_of
@@ -17,9 +17,11 @@ from stichos.storage import Json, read_json, write_json
 from stichos.tracking.settings import Tracking
 from stichos.workflows.job import Job
 from stichos.workflows.output import OccupiedError, Output
-
-if TYPE_CHECKING:
-    from stichos.report.results import Results
+lazy from stichos.report.comparison import SweptJob, comparison_results
+lazy from stichos.report.results import Results
+lazy from stichos.tracking import runs, store
+lazy from stichos.tracking.names import distinct_name
+lazy from stichos.verification.agreement import compare_settings, count_agreement
 
 _HEADLINES = ["heldout_accuracy", "validation_accuracy", "controls_decided", "controls_wrong"]
 _HEADLINES += ["hands", "sections", "p_value", "accuracy", "p_cyclic", "p_direct", "passed"]
@@ -28,7 +30,7 @@ _BETWEEN_SETTINGS = regex.compile(r" (?=[+~]*[\w./]+=)")
 _CORPUS = regex.compile(r"(?:corpus|corpus\.(?:path|text|frequencies)|texts)=")
 
 
-def run_recorded(folder: Path, number: int, record: Json, job: Callable[[], "Results"]) -> Json:
+def run_recorded(folder: Path, number: int, record: Json, job: Callable[[], Results]) -> Json:
     """Run a job so that its failure stops no other. Its saved seeds are kept until the whole sweep has succeeded."""
     path = folder / f"job-{number}.json"
     write_json(path, record | {"number": number, "error": "It was stopped before it finished."})
@@ -49,12 +51,7 @@ def run_recorded(folder: Path, number: int, record: Json, job: Callable[[], "Res
     return record
 
 
-def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]:
-    import pandas as pd
-
-    from stichos.report.comparison import SweptJob, comparison_results
-    from stichos.verification.agreement import compare_settings, count_agreement
-
+def gather(folder: Path, key: str, progress: Progress) -> tuple[Results, Path]:
     records = sorted(map(read_json, folder.glob("job-*.json")), key=lambda record: record["number"])
     # An earlier comparison stays if its jobs' results stay, or if there is nothing to put in its place.
     if any(record.get("occupied") for record in records) or all("error" in record for record in records):
@@ -93,9 +90,6 @@ def gather(folder: Path, key: str, progress: Progress) -> tuple["Results", Path]
     with ExitStack() as stack:
         parent = None
         if logged := [job for job in jobs if job["run_id"]]:
-            from stichos.tracking import runs, store
-            from stichos.tracking.names import distinct_name
-
             tracking = Tracking(**records[jobs.index(logged[0])]["tracking"])
             opened, keys = store.open_store(tracking), regex.findall(r"(\w+)=", " ".join(names))
             name = f"{some_of(list(dict.fromkeys(corpora)), 2)} sweep over {', '.join(dict.fromkeys(keys))}"

@@ -1,22 +1,24 @@
 """Train, report, track and register a study."""
 
 import functools
-from typing import TYPE_CHECKING
 
 from stichos import cache
 from stichos.corpus.load import Corpus, survey_corpus, with_library
 from stichos.errors import StichosError
-from stichos.features.embedding.settings import ContextualSettings, PretrainedSettings
+from stichos.features.embedding.settings import ContextualSettings, PretrainedSettings, gensim_version
 from stichos.models.settings import NetworkSettings
 from stichos.parallel import RESUME
 from stichos.progress import Progress
 from stichos.workflows.config import LIBRARY, TrainConfig
 from stichos.workflows.job import prepare_job, start_job
-
-if TYPE_CHECKING:
-    from stichos.report.results import Results
-    from stichos.tracking.runs import Run
-    from stichos.verification.study import SeedReport, Study
+lazy from stichos.explore.overview import overview
+lazy from stichos.features.embedding.contextual import pin
+lazy from stichos.report.results import Results, edition_table
+lazy from stichos.report.study import study_results
+lazy from stichos.tracking import registry
+lazy from stichos.tracking.runs import Run, metric_keys
+lazy from stichos.verification.library import library_fingerprint
+lazy from stichos.verification.study import SeedReport, Study, run_study
 
 
 def survey(config: TrainConfig, progress: Progress) -> tuple[Corpus, list[str]]:
@@ -30,21 +32,21 @@ def survey(config: TrainConfig, progress: Progress) -> tuple[Corpus, list[str]]:
     return with_library(corpus, config.library, problems, progress), problems
 
 
-def run(config: TrainConfig, progress: Progress) -> "Results":
-    _prepare_workers(config)
+def run(config: TrainConfig, progress: Progress) -> Results:
+    prepare_training(config)
     corpus, problems = survey(config, progress)
     if problems:
         raise StichosError(*problems)
     return run_on(corpus, config, progress)
 
 
-def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results":
+def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> Results:
     """The corpus has been checked for `side_problems`."""
-    _prepare_workers(config)
+    prepare_training(config)
     if config.model.reads_vectors and isinstance(config.embedding, ContextualSettings):
-        from stichos.features.embedding.contextual import pin
-
         pin(config.embedding, config.compute)  # a mistyped name fails now
+    if config.model.reads_vectors and config.embedding.kind == "trained":
+        gensim_version()  # and so does a missing library
     try:
         return _run_and_store(corpus, config, progress)
     except (KeyboardInterrupt, OSError) as error:
@@ -52,18 +54,13 @@ def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results"
         raise
 
 
-def _prepare_workers(config: TrainConfig) -> None:
+def prepare_training(config: TrainConfig) -> None:
     for_networks = ["stichos.models.training"] * isinstance(config.model, NetworkSettings)
-    prepare_job(config, f"stichos.models.{config.model.kind}", "stichos.validation.seeds", *for_networks)
+    for_linear = ["sklearn.linear_model"] * (config.model.kind == "linear")
+    prepare_job(config, f"stichos.models.{config.model.kind}", "stichos.validation.seeds", *for_networks, *for_linear)
 
 
-def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> "Results":
-    from stichos.explore.overview import overview
-    from stichos.report.results import edition_table
-    from stichos.report.study import study_results
-    from stichos.verification.library import library_fingerprint
-    from stichos.verification.study import run_study
-
+def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> Results:
     config = config.model_copy(update={"corpus": config.corpus.model_copy(update={"name": corpus.name})})
     parts = [corpus.name, config.model.name, config.embedding.name if config.model.reads_vectors else ""]
     name = " ".join(filter(None, [*parts, "paper" if config.protocol == "paper" else ""]))
@@ -71,11 +68,8 @@ def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> "
     if corpus.library:
         fingerprints[LIBRARY] = library_fingerprint(corpus)
     with start_job("train", name, config, fingerprints, progress) as job:
-        if job.run:
-            from stichos.tracking import registry
-
-            if config.tracking.register_model:
-                registry.check_name(job.run.store, corpus.name)
+        if job.run and config.tracking.register_model:
+            registry.check_name(job.run.store, corpus.name)
         log_seed = functools.partial(_log_seed, job.run, name, corpus, config) if job.run else None
         study = run_study(corpus, config.design, config.compute, progress, log_seed)
         results = study_results(study, overview(corpus, config.model, config.seed) if corpus.candidates else None)
@@ -98,7 +92,7 @@ def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> "
     return results
 
 
-def _log_seed(parent: "Run", name: str, corpus: Corpus, config: TrainConfig, report: "SeedReport") -> None:
+def _log_seed(parent: Run, name: str, corpus: Corpus, config: TrainConfig, report: SeedReport) -> None:
     params: dict[str, object] = {"seed": report.seed, "model": config.model.name, "corpus": corpus.name}
     if corpus.candidates:
         params["candidate"], name = report.candidate, f"{name} {report.candidate}"
@@ -112,14 +106,12 @@ def _log_seed(parent: "Run", name: str, corpus: Corpus, config: TrainConfig, rep
 
 def _by_document(corpus: Corpus, column: str, values: dict[str, float]) -> dict[str, float]:
     """A document has the same key in the study's run and in each seed's."""
-    from stichos.tracking.runs import metric_keys
-
     titles = (member.document.title for member in sorted(corpus.members, key=lambda m: m.role != "questioned"))
     keys = metric_keys(column, titles)
     return {keys[title]: value for title, value in values.items()}
 
 
-def _description(study: "Study") -> str:
+def _description(study: Study) -> str:
     known = [member.document for member in study.corpus.members if member.role != "questioned"]
     return (
         f"Model {study.design.model.name}, trained on {len(known)} known documents of the corpus '{study.corpus.name}' "

@@ -1,6 +1,9 @@
 """EPUB books: the chapters, in reading order."""
 
 import io
+from typing import Any
+
+lazy from ebooklib import epub
 
 from stichos.corpus.readers.html import Html
 from stichos.corpus.readers.tree import all_text, parse_xml
@@ -11,11 +14,9 @@ _NOT_CHAPTERS = {"cover", "toc", "title-page", "copyright-page", "colophon", "no
 
 
 def read_epub(content: bytes) -> Reading:
-    from ebooklib import epub
-
     with unreadable("an EPUB book"):
         book = epub.read_epub(io.BytesIO(content), {"ignore_ncx": True})
-        spine = [(book.get_item_with_id(name), linear) for name, linear in book.spine]
+        spine: list[tuple[Any, str]] = [(book.get_item_with_id(name), linear) for name, linear in book.spine]
         # A guide that points into a file does not speak for all of it.
         aside = {one["href"] for one in book.guide if one["type"] in _NOT_CHAPTERS}
         # The item's own get_content() would rewrite the page, and guess its encoding.

@@ -49,7 +49,7 @@ def _count(settings: TrainedSettings, segments: Segments, progress: Progress) ->
     sample, sizes = _sample(segments, settings.word_budget), (settings.shortest_ngram, settings.longest_ngram)
     words = sample.tokens.ravel()
     frequencies = np.bincount(words).astype(np.float32)
-    least = min(settings.min_count, frequencies.max())
+    least = min(settings.min_count, int(frequencies.max()))
     codes, parts = _parts(sample.vocabulary, sizes)
     kept = commonest(frequencies @ parts, least, settings.buckets)
     near = _neighbours(words, settings.window)[:, commonest(frequencies, least, _NEIGHBOURS)]

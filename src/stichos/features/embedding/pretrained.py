@@ -16,10 +16,11 @@ from typing import Any
 
 import numpy as np
 import regex
+lazy from gensim.models import KeyedVectors
 
 from stichos import cache
 from stichos.errors import StichosError, import_extra
-from stichos.features.embedding.settings import PretrainedSettings
+from stichos.features.embedding.settings import PretrainedSettings, gensim_version
 from stichos.features.embedding.vectors import Lookup
 from stichos.features.segments import Segments
 from stichos.parallel import Compute
@@ -112,8 +113,7 @@ def _open_word2vec(path: Path) -> Source:
     if suffix not in (".bin", ".mdl", ".model", ".kv") and not is_aravec_2:
         return _stream_text(path), lambda numbers: np.array(numbers.split(), np.float32)
 
-    from gensim.models import KeyedVectors
-
+    gensim_version()
     if suffix == ".bin":
         vectors = KeyedVectors.load_word2vec_format(path, binary=True, unicode_errors="replace")
     else:

@@ -1,5 +1,6 @@
 """The settings of each kind of embedding."""
 
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -9,6 +10,16 @@ from stichos.errors import StichosError
 from stichos.settings import Settings
 
 MAX_TRAINED_VALUES = 10**9  # 4 GB
+
+
+def gensim_version() -> str:
+    try:
+        return version("gensim")
+    except PackageNotFoundError as error:
+        raise StichosError(
+            "embedding=fasttext, which the paper's network reads, and gensim's own files of vectors need gensim. "
+            "In a clone of Stichos, run: python scripts/install_gensim.py"
+        ) from error
 
 
 class TrainedSettings(Settings):

@@ -5,14 +5,15 @@ gensim trains them, on one thread so that they repeat. A word's vector is the me
 
 import functools
 from dataclasses import dataclass
-from importlib.metadata import version
 from itertools import chain
 
 import numpy as np
 from scipy import sparse
+lazy from gensim.models import FastText
+lazy from gensim.models.callbacks import CallbackAny2Vec
 
 from stichos import cache
-from stichos.features.embedding.settings import TrainedSettings
+from stichos.features.embedding.settings import TrainedSettings, gensim_version
 from stichos.features.embedding.vectors import Lookup
 from stichos.features.segments import Segments
 from stichos.parallel import Compute
@@ -50,7 +51,7 @@ class SubwordVectors:
 
 
 def train(settings: TrainedSettings, segments: Segments, progress: Progress) -> SubwordVectors:
-    key = (segments.fingerprint, settings.model_dump(exclude={"name"}), version("gensim"))
+    key = (segments.fingerprint, settings.model_dump(exclude={"name"}), gensim_version())
     path = cache.entry("vectors", *key, cache.code_version("features/embedding")) / "fasttext.npz"
     return cache.cached(path, SubwordVectors, lambda: _train(settings, segments, progress))
 
@@ -70,9 +71,6 @@ def _fasttext_hash(ngram: str) -> int:
 
 
 def _train(settings: TrainedSettings, segments: Segments, progress: Progress) -> SubwordVectors:
-    from gensim.models import FastText
-    from gensim.models.callbacks import CallbackAny2Vec
-
     class Report(CallbackAny2Vec):
         def on_epoch_end(self, model: FastText) -> None:
             progress.advance()

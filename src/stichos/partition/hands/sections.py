@@ -49,11 +49,12 @@ def section_tables(document: Document, block_edges: np.ndarray, made: list[Split
 
     firsts = np.array([start.word for start in starts])
     stops = np.append(firsts[1:], document.words)
+    spans = list(zip(firsts.tolist(), stops.tolist(), strict=True))
     doubts = pd.DataFrame(starts[1:], range(1, len(starts)), ["earliest", "latest"]).astype(int)
     sections = pd.DataFrame(
         {
-            "first_ref": [document.ref_of("word", word) for word in firsts],
-            "last_ref": [document.ref_of("word", word - 1) for word in stops],
+            "first_ref": [document.ref_of("word", word) for word in firsts.tolist()],
+            "last_ref": [document.ref_of("word", word - 1) for word in stops.tolist()],
             "words": stops - firsts,
             "hand": hands[edges[:-1]],
             "support": [start.support for start in starts],
@@ -61,12 +62,9 @@ def section_tables(document: Document, block_edges: np.ndarray, made: list[Split
             **{f"{end}_ref": doubts[end].map(lambda word: document.ref_of("word", word)) for end in doubts},
             "first_word": firsts + 1,
             **{f"{end}_word": (doubts[end] + 1).astype("Int64").reindex(range(len(starts))) for end in doubts},
-            "passage": [_passage(document, first, stop - 1) for first, stop in zip(firsts, stops, strict=True)],
+            "passage": [_passage(document, first, stop - 1) for first, stop in spans],
             "could_start_at": ["", *(_passage(document, start.earliest, start.latest) for start in starts[1:])],
-            "opening": [
-                document.excerpt("word", first, min(first + _OPENING, stop))
-                for first, stop in zip(firsts, stops, strict=True)
-            ],
+            "opening": [document.excerpt("word", first, min(first + _OPENING, stop)) for first, stop in spans],
         },
         range(len(starts)),
     )
