@@ -46,7 +46,7 @@ class Bench:
         """The whole command's time, and what it prints as JSON."""
         python = self.peers / ("Scripts" if os.name == "nt" else "bin") / "python"
         if not python.exists():
-            subprocess.run([sys.executable, "-m", "venv", self.peers], check=True)
+            subprocess.run(["python3.14", "-m", "venv", self.peers], check=True)  # TensorFlow has no later build
             subprocess.run([python, "-m", "pip", "install", "--quiet", "-r", HERE / "peers.txt"], check=True)
         result = measure([python, HERE / script, *arguments])
         return result.seconds, json.loads(next(line for line in result.output.splitlines() if line.startswith("{")))

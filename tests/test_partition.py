@@ -76,6 +76,16 @@ def test_the_inertia_is_no_worse_than_scikit_learns(name, size, window, longest_
         assert inertia(matrix, clusters) <= 1.001 * KMeans(2, n_init=50, random_state=0).fit(matrix).inertia_
 
 
+def test_lloyds_steps_by_moves_alone_end_where_scikit_learns_do(monkeypatch):
+    monkeypatch.setattr(kmeans, "_FEW_POINTS", 0)
+    random = np.random.default_rng(0)
+    points = random.normal(size=(300, 5)).astype(np.float32)
+    for start in random.random((10, 300)) < 0.5:
+        plain = KMeans(2, init=np.array([points[start].mean(0), points[~start].mean(0)]), n_init=1, tol=0).fit(points)
+        found = kmeans.lloyd(lambda moves: kmeans._times(moves, points @ points.T), start[None])[0]
+        np.testing.assert_array_equal(found, plain.labels_ != plain.labels_[0])
+
+
 def test_accuracy_and_rotations_against_plain_loops():
     random = np.random.default_rng(0)
     clusters, classes = random.random((3, 40)) < 0.5, random.integers(-1, 2, 40)

@@ -11,9 +11,10 @@ from scipy import sparse
 LONGEST_GRAM = 2000  # a Gram matrix grows with the square of the verses
 _MAX_STEPS = 300
 _REFINED_STARTS = 4
+_FEW_POINTS, _FEW_MOVES = 500, 0.1  # with more points and a smaller share of them moving, a sparse product is quicker
 _DENSE_SHARE = 0.05  # a column with more entries than this is cheaper in a dense product
 
-# Takes rows of 0/1 over the points, and gives for each the sum of its points' inner products with every point.
+# Takes rows of weights of the points, and gives for each the weighted sum of its points' inner products with every point.
 Products = Callable[[np.ndarray], np.ndarray]
 
 
@@ -35,7 +36,12 @@ def split_gram(gram: np.ndarray, starts: int, random: np.random.Generator) -> np
     drawn = (reach < random.random((2, starts, 1), np.float32) * reach[:, -1:]).sum(2)
     to_drawn = lengths[drawn, None] + lengths - 2 * gram[drawn]
     to_second = to_drawn[np.minimum(to_first, to_drawn).sum(2).argmin(0), np.arange(starts)]
-    return lloyd(lambda members: members @ gram, to_second < to_first)
+    return lloyd(lambda members: _times(members, gram), to_second < to_first)
+
+
+def _times(rows: np.ndarray, gram: np.ndarray) -> np.ndarray:
+    is_sparse = len(gram) > _FEW_POINTS and np.count_nonzero(rows) < _FEW_MOVES * rows.size
+    return (sparse.csr_array(rows) if is_sparse else rows) @ gram
 
 
 def best_split(gram: np.ndarray, starts: int, random: np.random.Generator) -> np.ndarray:
@@ -90,31 +96,38 @@ def lloyd(products: Products, members: np.ndarray) -> np.ndarray:
 
     With a and b the sums of the two clusters' points, inertia is a constant less |a|^2 / n_a + |b|^2 / n_b.
     """
-    count = members.shape[1]
-    with_all = products(np.ones((1, count), np.float32))
+    with_all = products(np.ones((1, members.shape[1]), np.float32))
     visited: set[bytes] = set()
-    outcomes, merits = [], []
+    outcomes, members = [], members ^ members[:, :1]
+    inside, with_a = np.zeros((2, *members.shape), np.float32)
     for step in range(_MAX_STEPS):
         # A start that reaches a state that any start has been in would only repeat that one's path.
-        members = members ^ members[:, :1]
+        turned = members[:, :1]
+        members = members ^ turned
+        inside, with_a = np.where(turned, 1 - inside, inside), np.where(turned, with_all - with_a, with_a)
         states = {state.tobytes(): row for row, state in enumerate(np.packbits(members, axis=1))}
-        members = members[[row for state, row in states.items() if state not in visited]]
+        members = members[going := [row for state, row in states.items() if state not in visited]]
         visited.update(states)
         if not len(members):
             break
-        inside = members.astype(np.float32)
-        with_a = products(inside)
-        with_b = with_all - with_a
-        n_a = inside.sum(1, keepdims=True)
-        n_a, n_b = np.maximum(n_a, 1), count - n_a
-        square_a = np.vecdot(inside, with_a)[:, None]
-        square_b = with_b.sum(1, keepdims=True) - np.vecdot(inside, with_b)[:, None]
-        moved = with_a / n_a - with_b / n_b > (square_a / n_a**2 - square_b / n_b**2) / 2
+        before, inside = inside[going], members.astype(np.float32)
+        with_a = with_a[going] + products(inside - before)  # after the first steps, few points move
+        moved, merits = _reassigned(inside, with_a, with_all)
         settled = (moved == members).all(1) | (step == _MAX_STEPS - 1)
         # Rounding can make a start circle without settling, so the best of the first step stands by.
-        merit = (square_a / n_a + square_b / n_b)[:, 0]
-        settled[merit.argmax()] |= step == 0
+        settled[merits.argmax()] |= step == 0
         outcomes.append(members[settled])
-        merits.append(merit[settled])
         members = moved
-    return np.concatenate(outcomes)[np.argsort(-np.concatenate(merits), kind="stable")]
+    inside = (members := np.concatenate(outcomes)).astype(np.float32)
+    merits = _reassigned(inside, products(inside), with_all)[1]  # afresh, as two outcomes may be within rounding
+    return members[np.argsort(-merits, kind="stable")]
+
+
+def _reassigned(inside: np.ndarray, with_a: np.ndarray, with_all: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which points are nearer to cluster a, and each row's merit as it stands."""
+    with_b, n_a = with_all - with_a, inside.sum(1, keepdims=True)
+    n_a, n_b = np.maximum(n_a, 1), inside.shape[1] - n_a
+    square_a = np.vecdot(inside, with_a)[:, None]
+    square_b = with_b.sum(1, keepdims=True) - np.vecdot(inside, with_b)[:, None]
+    nearer = with_a / n_a - with_b / n_b > (square_a / n_a**2 - square_b / n_b**2) / 2
+    return nearer, (square_a / n_a + square_b / n_b)[:, 0]

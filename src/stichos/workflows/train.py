@@ -1,6 +1,7 @@
 """Train, report, track and register a study."""
 
 import functools
+from importlib import import_module
 
 from stichos import cache
 from stichos.corpus.load import Corpus, survey_corpus, with_library
@@ -71,6 +72,8 @@ def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> R
         if job.run and config.tracking.register_model:
             registry.check_name(job.run.store, corpus.name)
         log_seed = functools.partial(_log_seed, job.run, name, corpus, config) if job.run else None
+        for module in ("stichos.report.study", "ruptures"):  # now, while the workers are still importing theirs
+            import_module(module)
         study = run_study(corpus, config.design, config.compute, progress, log_seed)
         results = study_results(study, overview(corpus, config.model, config.seed) if corpus.candidates else None)
         results.tables["editions"] = edition_table(corpus.members, config.report.edition)
