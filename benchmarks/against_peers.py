@@ -42,8 +42,6 @@ def network(bench):
     accuracies = bench.summary("paper")["validation_accuracy"], keras["validation_accuracy"]
     name = "`train corpus=moses protocol=paper` (validation {:.3f}; Keras {:.3f})".format(*accuracies)
     row(name, paper.seconds, paper.peak_gb, "Keras", peer_seconds)
-    default = bench.stichos("train", "corpus=moses")
-    row("`train corpus=moses`", default.seconds, default.peak_gb, "Keras", peer_seconds)
 
 
 def grid(bench):
@@ -119,8 +117,20 @@ def startup(bench):
     demo = bench.stichos("train", cache="cold")
     row("`train`, the demo, cold", demo.seconds, demo.peak_gb)
 
-    letter = ["model_uri=models:/paul/latest", f"texts={locate('sblgnt:77-Tit-morphgnt.txt')}"]
-    both = typical(lambda: bench.python("import torch, mlflow"))
-    row(
-        "`evaluate` on Titus", typical(lambda: bench.stichos("evaluate", *letter)), None, "`import torch, mlflow`", both
-    )
+    commands = {
+        "`evaluate` on Titus": [
+            "evaluate",
+            "model_uri=models:/paul/latest",
+            f"texts={locate('sblgnt:77-Tit-morphgnt.txt')}",
+        ],
+        "`explore` on nine novels": ["explore", f"corpus.path={bench.novels}", "language=english"],
+        "`divide` on Isaiah": [
+            "divide",
+            f"corpus.text={bench.mirror / 'openscriptures/morphhb/wlc/Isa.xml'}",
+            "language=hebrew",
+        ],
+    }
+    for name, command in commands.items():
+        pairs = [(bench.stichos(*command).seconds, bench.python("import torch, mlflow").seconds) for _ in range(3)]
+        ours, both = map(median, zip(*pairs, strict=True))
+        row(name, ours, None, "`import torch, mlflow`", both)

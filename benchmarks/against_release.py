@@ -1,9 +1,13 @@
 """The default study beside release 0.1.0's, on texts that no default was chosen on."""
 
+import pandas as pd
 from bench import row
 from scaling import greek_works, write_study
+from trials import Texts
 
 RELEASE = "a099528"
+UNTUNED = """sophocles lysias isocrates plutarch dionysius_halicarnassensis seneca claudian plautus ghazali ibnqaysarani
+khatibbaghdadi fakhrdinrazi"""
 
 
 def write_orators(bench):
@@ -34,3 +38,20 @@ def release(bench):
                 accuracies.append(bench.summary(f"{own}/{state}")["heldout_accuracy"])
             work = "`train` on {}, {} (held out {:.3f}; then {:.3f})".format(name, state, *accuracies[::-1])
             row(work, result.seconds, result.peak_gb, RELEASE, seconds[0])
+
+
+def accuracy(bench):
+    """Five seeds on the known works of twelve studies of cases.tsv. The defaults were chosen on twelve others."""
+    folder, found = bench.mirror.parent / "authorship", {}
+    texts, cases = Texts(folder, bench.mirror), pd.read_csv(folder / "cases.tsv", sep="\t")
+    for name, study in cases[cases.study.isin(UNTUNED.split()) & (cases.role != "questioned")].groupby("study"):
+        for one in study.itertuples():
+            (path := bench.folder / name / one.role).mkdir(parents=True, exist_ok=True)
+            text = texts.document(one.work).excerpt("word", *texts.span(one.work, 8000))
+            (path / f"{one.work.replace('/', ' ')}.txt").write_text(text, "utf-8")
+        command = ["train", "corpus=folder", f"corpus.path={name}", f"language={study.language.iloc[0]}", "seeds=5"]
+        for commit in (RELEASE, None):
+            bench.stichos(*command, "tracking.enabled=false", f"out={name}-{commit}", commit=commit)
+            found.setdefault(commit or "now", {})[name] = bench.summary(f"{name}-{commit}")["heldout_accuracy"]
+    table = 100 * pd.DataFrame(found)
+    print(pd.concat([table, table.mean().to_frame("mean").T]).round(1), flush=True)

@@ -12,8 +12,13 @@ import psutil
 @dataclass(frozen=True)
 class Measurement:
     seconds: float
-    peak_gb: float  # resident memory summed over the processes, so shared libraries count more than once
+    peak_gb: float  # summed over the processes
     output: str
+
+
+def memory_of(process):
+    """Linux can share out the pages that forked workers have in common. Elsewhere each counts them all."""
+    return getattr(sizes := process.memory_full_info(), "pss", sizes.rss)
 
 
 def measure(command, cwd=None, env=None, expect=0):
@@ -23,9 +28,9 @@ def measure(command, cwd=None, env=None, expect=0):
         peak = 0
         while True:
             with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
+                peak = max(peak, sum(map(memory_of, [process, *process.children(recursive=True)])))
             with contextlib.suppress(psutil.TimeoutExpired):
-                code = process.wait(0.2)
+                code = process.wait(0.5)
                 break
         seconds = time.perf_counter() - started
         log.seek(0)

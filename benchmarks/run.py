@@ -12,6 +12,7 @@ from bench import HERE, Bench
 
 PEERS = [
     against_release.release,
+    against_release.accuracy,
     against_peers.network,
     against_peers.grid,
     against_peers.delta,

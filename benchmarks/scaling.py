@@ -23,14 +23,23 @@ def write_study(bench, name, share):
 
 def study(bench):
     for name, share, words in (("small", 0.1, "110,000"), ("large", 1, "1.1 million")):
-        command = ["train", *write_study(bench, name, share), "seeds=4"]
-        for state in ("cold", "warm"):
-            result = bench.stichos(*command)
-            row(f"`train seeds=4`, {words} words, {state}", result.seconds, result.peak_gb)
+        settings = write_study(bench, name, share)
+        more = {", 200 seeds": ["train", "seeds=200", "corpus.name=many"]} if name == "small" else {}
+        for state, command in ({", cold": ["train"], ", warm": ["train"], "": ["inspect"]} | more).items():
+            result = bench.stichos(*command, *settings)
+            row(f"`{command[0]}`, {words} words{state}", result.seconds, result.peak_gb)
         read = f"{{p.stem: p.read_text('utf-8') for p in sorted(pathlib.Path('{name}', role).iterdir())}}"
         sides = f"[{read} for role in ('author', 'other', 'questioned')]"
-        result = bench.python(f"import pathlib, stichos; stichos.run_study(*{sides}, language='english', seeds=4)")
-        row(f"`run_study(seeds=4)`, {words} words, warm", result.seconds, result.peak_gb)
+        calls = {
+            "run_study": f"*{sides}",
+            "explore_texts": f"{sides}[1]",
+            "delta_distances": f"{sides}[1]",
+            "read_text": f"'{name}/questioned/EBronte_Wuthering.txt'",
+            "divide_text": f"'{name}/questioned/EBronte_Wuthering.txt'",
+        }
+        for function, arguments in calls.items():
+            result = bench.python(f"import pathlib, stichos; stichos.{function}({arguments}, language='english')")
+            row(f"`{function}`, {name}", result.seconds, result.peak_gb)
     for name, words in (("small", "12,000"), ("large", "120,000")):
         text = f"{name}/questioned/EBronte_Wuthering.txt"
         result = bench.stichos("evaluate", "model_uri=models:/small/latest", f"texts={text}")
@@ -39,6 +48,8 @@ def study(bench):
         texts = f"{{'text': pathlib.Path('{text}').read_text('utf-8')}}"
         result = bench.python(f"{load}; mlflow.pyfunc.load_model('models:/small/latest').predict({texts})")
         row(f"`mlflow.pyfunc`, {words} words", result.seconds, result.peak_gb)
+        result = bench.python(f"import pathlib, stichos; stichos.score_texts('models:/small/latest', {texts})")
+        row(f"`score_texts`, {words} words", result.seconds, result.peak_gb)
 
 
 def write_texts(bench, count, words):
@@ -101,10 +112,8 @@ def write_crowds(bench):
 def crowds(bench):
     write_crowds(bench)
     for name, kind, path in (("2,000 documents", "folder", "documents"), ("40 candidates", "candidates", "candidates")):
-        result = bench.stichos(
-            "train", f"corpus={kind}", f"corpus.path={path}", "language=greek", "model=delta", "seeds=5"
-        )
-        row(f"`train model=delta seeds=5`, {name}", result.seconds, result.peak_gb)
+        result = bench.stichos("train", f"corpus={kind}", f"corpus.path={path}", "language=greek")
+        row(f"`train`, {name}", result.seconds, result.peak_gb)
 
 
 def bible(bench):
@@ -116,6 +125,9 @@ def bible(bench):
     for name, span in [*runs, ("23,213 verses", "null")]:
         result = bench.stichos(*command, f"corpus.range={span}")
         row(f"`sweep` without labels, {name}", result.seconds, result.peak_gb)
+    for name, span in runs[1], ("23,213 verses", "null"):
+        result = bench.stichos("divide", f"corpus.text={text}", "language=hebrew", f"corpus.range={span}")
+        row(f"`divide`, {name}", result.seconds, result.peak_gb)
 
 
 def store(bench):

@@ -143,6 +143,14 @@ def test_after_early_stopping_the_validation_accuracy_is_that_of_the_weights_kep
     assert fit.curves["validation_accuracy"][-1] == balanced_accuracy(split.labels[split.validation], called_other)
 
 
+def test_many_candidates_get_fewer_seeds_unless_a_number_is_given():
+    plain, given = (
+        config("corpus=candidates", "corpus.path=x"),
+        config("corpus=candidates", "corpus.path=x", "seeds=20"),
+    )
+    assert [one.with_seeds_for(count).design.seeds for one in (plain, given) for count in (20, 21)] == [20, 10, 20, 20]
+
+
 def test_the_papers_protocol_has_table_6():
     paper = config("protocol=paper")
     table_6 = {

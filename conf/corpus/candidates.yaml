@@ -1,4 +1,7 @@
+# @package _global_
 # Several possible authors: a folder with known/Author_Title.txt and questioned/, or a list with an author column.
-kind: candidates
-path: null
-name: null
+corpus:
+  kind: candidates
+  path: null
+  name: null
+seeds: null  # for each candidate: 20, or 10 if there are over twenty candidates

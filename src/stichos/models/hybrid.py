@@ -12,8 +12,8 @@ import numpy as np
 lazy import torch
 
 from stichos.features.inputs import Inputs
-from stichos.features.ngrams import commonest, count_ngrams
-from stichos.features.segments import Segments
+from stichos.features.ngrams import commonest, count_ngrams, places_in
+from stichos.features.segments import Segments, word_codes
 from stichos.models.batches import Collate, collate_vectors
 from stichos.models.interface import Fit, Split, row_weights
 from stichos.models.linear import LinearWeights
@@ -25,7 +25,7 @@ lazy from stichos.models.recurrent_path import RecurrentPath
 @dataclass(frozen=True)
 class HybridWeights:
     linear: LinearWeights
-    subwords: list[str]  # those that have trainable vectors
+    subwords: np.ndarray  # the codes of those that have trainable vectors
     network: Parameters
 
 
@@ -36,11 +36,10 @@ class HybridModel(NetworkModel[HybridSettings, HybridWeights]):
         return RecurrentPath(self.settings, dimension)
 
     def fit(self, inputs: Inputs, split: Split) -> Fit[HybridWeights]:
-        names, of_word = _subwords(inputs.segments)
+        codes, of_word = _subwords(inputs.segments)
         frequencies = np.bincount(inputs.segments.tokens[split.train].ravel(), minlength=len(of_word))
         totals = np.bincount(of_word.ravel(), frequencies.repeat(of_word.shape[1]))
-        listed = list(names)
-        subwords = [listed[index] for index in commonest(totals, 1, self.settings.subwords).tolist()]
+        subwords = codes[commonest(totals, 1, self.settings.subwords)]
         recurrent = self.fit_network(inputs, _collate(inputs, subwords), split)
         return Fit(HybridWeights(self._naive_bayes(inputs, split), subwords, recurrent.weights), recurrent.curves)
 
@@ -63,21 +62,21 @@ class HybridModel(NetworkModel[HybridSettings, HybridWeights]):
         return LinearWeights(ngrams, idf, np.log(others / own).astype(np.float32))
 
 
-def _collate(inputs: Inputs, subwords: list[str]) -> Collate:
-    names, of_word = _subwords(inputs.segments)
-    rows_of_names = np.zeros(len(names) + 1, np.int32)  # the last takes the subwords that these segments lack
-    rows_of_names[[names.get(name, -1) for name in subwords]] = np.arange(1, len(subwords) + 1)
-    ids = rows_of_names[of_word]
+def _collate(inputs: Inputs, subwords: np.ndarray) -> Collate:
+    codes, of_word = _subwords(inputs.segments)
+    rows_of_codes, (rows, places) = np.zeros(len(codes), np.int32), places_in(codes, subwords)
+    rows_of_codes[places] = rows + 1  # the first row is for all other subwords
+    ids = rows_of_codes[of_word]
     vectors, tokens = collate_vectors(inputs), inputs.segments.tokens
     return lambda rows: vectors(rows) | {"subwords": torch.from_numpy(ids.take(tokens[rows], 0))}
 
 
 @functools.lru_cache(maxsize=2)  # the known segments and the questioned ones
-def _subwords(segments: Segments) -> tuple[dict[str, int], np.ndarray]:
-    """Each word itself and its edges, where Hebrew, Greek and Arabic keep their grammar: numbered, and (words, 4)."""
-    parts = [(word, f"{word[:2]}-", f"-{word[-2:]}", f"-{word[-3:]}") for word in segments.vocabulary]
-    places = {name: place for place, name in enumerate(sorted({name for own in parts for name in own}))}
-    return places, np.array([[places[name] for name in own] for own in parts], np.int32)
+def _subwords(segments: Segments) -> tuple[np.ndarray, np.ndarray]:
+    """Each word and its edges, where Hebrew, Greek and Arabic keep their grammar: rising codes, and (words, 4)."""
+    parts = (part for word in segments.vocabulary for part in (word, f"{word[:2]}-", f"-{word[-2:]}", f"-{word[-3:]}"))
+    codes, places = np.unique(word_codes(parts), return_inverse=True)
+    return codes, places.reshape(-1, 4)
 
 
 MODEL = HybridModel

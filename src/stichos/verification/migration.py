@@ -3,6 +3,7 @@
 import numpy as np
 
 from stichos.features.ngrams import character_ngrams
+from stichos.features.segments import word_codes
 from stichos.storage import Json
 
 _SKETCH_STEP = 16
@@ -53,7 +54,8 @@ def _weights(kind: str, weights: Json, features: Json) -> Json:
     if kind == "linear":
         return weights | {"ngrams": features["ngrams"]}
     if kind == "hybrid":
-        return weights | {"linear": weights | {"ngrams": features["ngrams"]}, "subwords": features["subwords"]}
+        linear = weights | {"ngrams": features["ngrams"]}
+        return weights | {"linear": linear, "subwords": word_codes(features["subwords"])}
     if kind in ("delta", "imposters"):
         return weights | {"frequent": weights | {"words": [features["words"][i] for i in weights["columns"]]}}
     return weights

@@ -1,6 +1,6 @@
 """The typed schema of each kind of job. Hydra composes the values from conf/."""
 
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field, ValidationError
 
@@ -40,7 +40,11 @@ class TrainConfig(JobConfig, Design):
     corpus: StudyCorpus
     library: LibrarySettings
     language: Language
-    seeds: int = Field(ge=1, le=MAX_SEEDS)
+    seeds: int | None = Field(ge=1, le=MAX_SEEDS)  # type: ignore[assignment]
+
+    def with_seeds_for(self, candidates: int) -> Self:
+        """Time and memory grow with candidates x seeds. Ten still hold out each rival whole, and book by book."""
+        return self.model_copy(update={"seeds": self.seeds or (20 if candidates <= 20 else 10)})
 
     @property
     def design(self) -> Design:

@@ -62,6 +62,7 @@ def prepare_training(config: TrainConfig) -> None:
 
 
 def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> Results:
+    config = config.with_seeds_for(len(corpus.candidates))
     config = config.model_copy(update={"corpus": config.corpus.model_copy(update={"name": corpus.name})})
     parts = [corpus.name, config.model.name, config.embedding.name if config.model.reads_vectors else ""]
     name = " ".join(filter(None, [*parts, "paper" if config.protocol == "paper" else ""]))
