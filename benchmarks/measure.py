@@ -30,7 +30,7 @@ def measure(command, cwd=None, env=None, expect=0):
             with contextlib.suppress(psutil.Error):
                 peak = max(peak, sum(map(memory_of, [process, *process.children(recursive=True)])))
             with contextlib.suppress(psutil.TimeoutExpired):
-                code = process.wait(0.5)
+                code = process.wait(1)
                 break
         seconds = time.perf_counter() - started
         log.seek(0)

@@ -14,7 +14,7 @@ _REFINED_STARTS = 4
 _FEW_POINTS, _FEW_MOVES = 500, 0.1  # with more points and a smaller share of them moving, a sparse product is quicker
 _DENSE_SHARE = 0.05  # a column with more entries than this is cheaper in a dense product
 
-# Takes rows of weights of the points, and gives for each the weighted sum of its points' inner products with every point.
+# Takes rows of weights of the points, and gives each weighted sum's inner product with every point.
 Products = Callable[[np.ndarray], np.ndarray]
 
 

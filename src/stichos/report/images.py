@@ -14,7 +14,7 @@ from stichos.parallel import Compute, run_tasks
 
 FORMATS = ("svg", "pdf", "png")
 _DPI = 300
-_WORTH_PROCESSES = 4  # figures
+_WORTH_PROCESSES = 3  # figures
 # Fixed ids and no date, so that one figure is always the same file.
 _OPTIONS: dict[str, dict] = {
     "svg": {"metadata": {"Date": None}},
@@ -44,11 +44,12 @@ def render_all(figures: Mapping[str, Figure], compute: Compute) -> dict[tuple[st
     for figure in figures.values():
         lay_out(figure)  # here, where the page reads the places of its links
     here = Compute(workers=1 if len(figures) < _WORTH_PROCESSES or compute.engine != "local" else compute.workers)
-    return {key: image for own in run_tasks(_render_formats, list(figures.items()), here) for key, image in own.items()}
+    tasks = [(name, kind, figure) for kind in reversed(FORMATS) for name, figure in figures.items()]  # slowest first
+    return dict(run_tasks(_keyed_image, tasks, here))
 
 
-def _render_formats(name: str, figure: Figure) -> dict[tuple[str, str], bytes]:
-    return {(name, kind): render(figure, kind) for kind in FORMATS}
+def _keyed_image(name: str, kind: str, figure: Figure) -> tuple[tuple[str, str], bytes]:
+    return (name, kind), render(figure, kind)
 
 
 def lay_out(figure: Figure) -> None:

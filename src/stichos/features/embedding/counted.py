@@ -1,6 +1,6 @@
 """Subword vectors from counts of which words stand near which, in the study's own texts.
 
-Skip-gram comes near to factorising the matrix of pointwise mutual information (Levy and Goldberg 2014). Here that
+Skip-gram comes near to factorising the matrix of pointwise mutual information (Levy and others 2015). Here that
 matrix is counted, for words and their n-grams alike, and factorised directly, in a small part of the time.
 """
 
