@@ -11,6 +11,8 @@ from PIL import Image
 from support import NARRATIVES, PAUL, ROOT, book, books, quotations, stichos
 
 import stichos as api
+from stichos.parallel import Compute
+from stichos.report.images import render, render_all
 from stichos.report.references import resolve
 from stichos.verification.agreement import compare_settings
 
@@ -51,6 +53,13 @@ def test_without_texts_no_file_quotes_them(kind, tmp_path):
     with pytest.raises(api.StichosError, match="another run"):
         JOBS[kind](out=tmp_path / "bare")
     assert (bare.answer, bare.methods) == (whole.answer, whole.methods)
+
+
+def test_workers_draw_the_figures_that_the_command_would(results):
+    figures = results[0].figures
+    drawn = render_all(figures, Compute(workers=2))
+    assert len(drawn) > 8
+    assert [key for key in drawn if drawn[key] != render(figures[key[0]], key[1])] == []
 
 
 def test_the_methods_follow_the_settings_and_each_citation_has_its_reference(results):
