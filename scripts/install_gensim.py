@@ -24,7 +24,7 @@ def drop_lines(path, word):
 
 
 if __name__ == "__main__":
-    print("Compiling gensim, which takes a few minutes.", flush=True)
+    print("Compiling gensim, which takes a minute or two.", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         (wanted := Path(scratch, "wanted.txt")).write_text(RELEASE, "utf-8")
         pip("download", "--no-deps", "--no-binary", "gensim", "--dest", scratch, "--requirement", wanted)

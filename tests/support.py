@@ -108,7 +108,7 @@ def finish(process, ok=True):
 def checked_output(output, code, ok):
     """Whether a command succeeds or fails, a user must never see a traceback."""
     assert code is not None and (code == 0) == ok, output
-    assert "Traceback" not in output, output
+    assert "Traceback" not in output and "nanobind" not in output, output
     return output
 
 

@@ -1,6 +1,7 @@
 """Each fault is caused for real, and the same command must then give what an unbroken run gives."""
 
 import multiprocessing
+import operator
 import os
 import signal
 import subprocess
@@ -14,7 +15,7 @@ from support import QUICK, book, client, finish, start, stichos, summary, table,
 
 from stichos import cache, run_study
 from stichos.models.delta import DeltaModel
-from stichos.parallel import Compute, run_tasks
+from stichos.parallel import Compute, in_a_worker, prepare_workers, run_tasks
 
 # Slow enough to be caught midway, and light enough to start quickly.
 SLOW = ["model=imposters", "model.iterations=1500", "seeds=8", "compute.workers=2"]
@@ -157,6 +158,23 @@ def test_the_users_own_workers_are_left_as_they_were():
     assert list(run_tasks(os.getenv, [("PYTHONSAFEPATH",)] * 2, Compute(workers=2))) == ["1", "1"]
     with multiprocessing.Pool(1) as pool:
         assert pool.apply(os.getenv, ["PYTHONSAFEPATH"]) == os.getenv("PYTHONSAFEPATH")
+
+
+def negated(numbers):
+    return sorted(run_tasks(operator.neg, [(number,) for number in numbers], Compute(workers=2)))
+
+
+def test_tasks_run_inside_the_users_own_pool():
+    with multiprocessing.Pool(1) as pool:
+        assert pool.apply(negated, [[1, 2]]) == [-2, -1]
+
+
+def test_new_modules_replace_the_workers_server():
+    parents = []
+    for module in ("colorsys", "graphlib"):
+        prepare_workers([module], Compute(workers=2))
+        parents.append(psutil.Process(in_a_worker(os.getppid, (), Compute(workers=2))))
+    assert [parent.is_running() for parent in parents] == [False, True]
 
 
 def test_a_pool_that_is_left_with_tasks_in_its_queue_ends_quietly(monkeypatch):

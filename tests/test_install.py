@@ -20,6 +20,7 @@ def test_the_wheel_runs_from_an_empty_folder_and_writes_nothing_into_itself(tmp_
     def run(*command):
         result = subprocess.run(command, cwd=tmp_path / "empty", capture_output=True, encoding="utf-8", env=env)
         assert result.returncode == 0, result.stdout + result.stderr
+        assert "nanobind" not in result.stderr
         return result.stdout
 
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {"PYTHONDONTWRITEBYTECODE": "1"}
@@ -34,7 +35,7 @@ def test_the_wheel_runs_from_an_empty_folder_and_writes_nothing_into_itself(tmp_
     )
     assert run(python, "-c", "from stichos.settings import CONF; print(CONF)").startswith(str(tmp_path / "env"))
     installed = sorted((tmp_path / "env").rglob("*"))
-    assert "Hebrews" in run(tmp_path / "env/bin/stichos", "train", "seeds=2", "model.epochs=1", "embedding.epochs=1")
+    assert "Hebrews" in run(tmp_path / "env/bin/stichos", "train", "seeds=2", "model.epochs=1", "compute.workers=1")
     study = write_study(tmp_path / "study", 600)
     sweep = ["sweep", *study, "grid.model=[ngram,delta]", "seeds=2", "compute.workers=1", "tracking.enabled=false"]
     assert "model=delta" in run(tmp_path / "env/bin/stichos", *sweep)

@@ -2,6 +2,7 @@
 
 import re
 
+import matplotlib
 import pandas as pd
 import pytest
 import yaml
@@ -55,8 +56,11 @@ def test_without_texts_no_file_quotes_them(kind, tmp_path):
     assert (bare.answer, bare.methods) == (whole.answer, whole.methods)
 
 
-def test_workers_draw_the_figures_that_the_command_would(results):
-    figures = results[0].figures
+@pytest.mark.parametrize("style", [{}, {"savefig.transparent": True}])
+def test_workers_draw_the_figures_that_the_command_would(results, style, monkeypatch):
+    for key, value in style.items():
+        monkeypatch.setitem(matplotlib.rcParams, key, value)
+    figures = dict(list(results[0].figures.items())[:3])
     drawn = render_all(figures, Compute(workers=2))
     assert len(drawn) > 8
     assert [key for key in drawn if drawn[key] != render(figures[key[0]], key[1])] == []

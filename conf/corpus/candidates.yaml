@@ -4,4 +4,4 @@ corpus:
   kind: candidates
   path: null
   name: null
-seeds: null  # for each candidate: 20, or 10 if there are over twenty candidates
+seeds: null  # for each candidate: 20, or 10 with over twenty. This overrides a model's own number

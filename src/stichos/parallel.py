@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, contextmanager
+from multiprocessing import current_process
 from typing import Any, Literal
 
 from pydantic import PositiveInt
@@ -47,12 +48,17 @@ def in_a_worker[Result](function: Callable[..., Result], task: tuple, compute: C
 
 
 def _has_workers(compute: Compute) -> bool:
-    return compute.engine == "local" and (compute.workers or default_workers()) > 1
+    return compute.engine == "local" and _local_workers(compute) > 1
+
+
+def _local_workers(compute: Compute) -> int:
+    """A worker of the user's own pool may start no process."""
+    return 1 if current_process().daemon else compute.workers or default_workers()
 
 
 def run_tasks[Result](function: Callable[..., Result], tasks: Sequence[tuple], compute: Compute) -> Generator[Result]:
     """Yield `function(*task)` for each task as it finishes. Each runs on one thread, wherever it runs."""
-    workers = min(len(tasks), compute.workers or default_workers())
+    workers = min(len(tasks), _local_workers(compute))
     if tasks and compute.engine != "local":
         yield from _run_as_jobs(function, tasks, compute)
     elif workers > 1:

@@ -29,41 +29,59 @@ _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM
 _KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**27), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 
 
-_servers: list[tuple[ForkServer, list[str]]] = []  # each with its modules. The last has them all
+class _Server(ForkServer):
+    """Not multiprocessing's own, whose workers are the user's."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.modules = ["stichos.worker_setup"]
+        self.process: psutil.Process | None = None
+        self.pools = 0  # that are at work
+
+    def start(self, modules: Sequence[str]) -> bool:
+        """Returns at once, with whether there is a server. An idle one that lacks some modules starts again."""
+        if sys.platform != "linux":  # macOS's own libraries do not survive a fork
+            return False
+        with _launching(), _as_parent(self):
+            if not self.pools and not set(modules) <= set(self.modules):
+                self.modules = list(dict.fromkeys([*self.modules, *modules]))
+                self.kill()
+            self.set_forkserver_preload(self.modules)
+            before = psutil.Process().children()
+            try:
+                self.ensure_running()
+            except OSError:  # as where sockets are not allowed
+                return False
+            self.process = next(iter(set(psutil.Process().children()) - set(before)), self.process)
+        return True
+
+    def kill(self) -> None:
+        if self.process:
+            with suppress(psutil.Error, ChildProcessError):
+                self.process.kill()
+                os.waitid(os.P_PID, self.process.pid, os.WEXITED | os.WNOWAIT)  # `ensure_running` reaps it
 
 
-def start_server(modules: Sequence[str]) -> ForkServer | None:
-    """Returns at once. It is not multiprocessing's own server, whose workers are the user's."""
-    if sys.platform != "linux":  # macOS's own libraries do not survive a fork
-        return None
-    loaded = _servers[-1][1] if _servers else []
-    if (wanted := list(dict.fromkeys([*loaded, "stichos.worker_setup", *modules]))) != loaded:
-        _servers.append((ForkServer(), wanted))
-    (server := _servers[-1][0]).set_forkserver_preload(wanted)
-    with _launching(), _as_parent(server):
-        before = psutil.Process().children()
-        try:
-            server.ensure_running()
-        except OSError:  # as where sockets are not allowed
-            return None
-        for process in set(psutil.Process().children()) - set(before):
-            atexit.register(_kill, process)  # or whoever reads our output would wait for its imports
-    return server
+_SERVER = _Server()
+atexit.register(_SERVER.kill)  # or whoever reads our output would wait for its imports
+start_server = _SERVER.start
 
 
 def run_in_processes[Result](
     function: Callable[..., Result], tasks: Sequence[tuple], workers: int
 ) -> Generator[Result]:
     """Yield `function(*task)` for each task as it finishes. Raises BrokenExecutor if a worker dies."""
-    server = start_server([])
+    with _ONE_LAUNCH:
+        server = _SERVER if _SERVER.start([]) else None
+        _SERVER.pools += 1
     context: Any = multiprocessing.get_context("forkserver" if server else "spawn")
-    if server:
-        with _as_parent(server):  # wait for its imports here, where Ctrl-C is answered
-            (first := context.Process()).start()
-        first.join()
     reader, writer = multiprocessing.Pipe(duplex=False)  # workers end when it closes, so also on kill -9
     pool = ProcessPoolExecutor(workers, context, _exit_on_close, (reader,))
     try:
+        if server:
+            with _as_parent(server):  # wait for its imports here, where Ctrl-C is answered
+                (first := context.Process()).start()
+            first.join()
         with _launching(), _as_parent(server):
             futures = [pool.submit(function, *task) for task in tasks]
         for future in as_completed(futures):
@@ -72,6 +90,8 @@ def run_in_processes[Result](
         writer.close()
         pool.shutdown()
         reader.close()
+        with _ONE_LAUNCH:
+            _SERVER.pools -= 1
 
 
 @contextmanager
@@ -100,11 +120,6 @@ def _as_parent(server: ForkServer | None) -> Iterator[None]:
             yield
         finally:
             sys.modules["__main__"], forkserver.connect_to_new_process = before
-
-
-def _kill(process: Any) -> None:
-    with suppress(psutil.Error):
-        process.kill()
 
 
 @contextmanager

@@ -56,4 +56,5 @@ def main(command: str | None = None) -> None:
         print("\nStopped.", *getattr(error, "__notes__", []), file=sys.stderr)
         sys.exit(130)
     finally:
-        gc.freeze()  # and once more on the way out
+        if "triton" not in sys.modules:  # which would report all that is frozen as leaked
+            gc.freeze()  # and once more on the way out

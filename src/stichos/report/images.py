@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Mapping
 
 import regex
-from matplotlib import rc_context
+from matplotlib import rc_context, rcParams, rcParamsOrig
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
@@ -43,7 +43,10 @@ def render_all(figures: Mapping[str, Figure], compute: Compute) -> dict[tuple[st
     """By name and format. Always on this machine, as no queue is worth waiting in for a figure."""
     for figure in figures.values():
         lay_out(figure)  # here, where the page reads the places of its links
-    here = Compute(workers=1 if len(figures) < _WORTH_PROCESSES or compute.engine != "local" else compute.workers)
+    # A worker would not know a style that the user has set.
+    is_styled = any(rcParams[key] != rcParamsOrig[key] for key in rcParams if not key.startswith("backend"))
+    shares = len(figures) >= _WORTH_PROCESSES and compute.engine == "local" and not is_styled
+    here = Compute(workers=compute.workers if shares else 1)
     tasks = [(name, kind, figure) for kind in reversed(FORMATS) for name, figure in figures.items()]  # slowest first
     return dict(run_tasks(_keyed_image, tasks, here))
 

@@ -16,7 +16,8 @@ from stichos.tracking.settings import server_uri
 from stichos.workflows.config import IN_MEMORY, JobConfig, input_paths
 from stichos.workflows.output import Output
 lazy from stichos.report.results import Results
-lazy from stichos.tracking import names, runs, store
+lazy from stichos.tracking import runs, store
+lazy from stichos.tracking.names import distinct_name
 lazy from stichos.tracking.runs import Run, flatten
 
 _LIBRARIES = ("torch", "lightning", "numpy", "scikit-learn", "gensim", "mlflow")
@@ -114,7 +115,7 @@ def start_job(
             else:
                 runs.close_abandoned_runs(opened)
                 params = _parameters(config) | {"corpus.fingerprint": digest(stored["fingerprints"])}
-                name, tags = names.distinct_name(opened, name, params)
+                name, tags = distinct_name(opened, name, params)
                 tags |= {f"version.{library}": number for library, number in versions.items()}
                 run = stack.enter_context(runs.start_run(opened, name, kind, tags))
                 run.log(params, {})

@@ -25,11 +25,10 @@ lazy from stichos.verification.study import SeedReport, Study, run_study
 def survey(config: TrainConfig, progress: Progress) -> tuple[Corpus, list[str]]:
     model = config.model
     corpus, problems = survey_corpus(config.corpus, config.language, model.layer, model.sequence_length, progress)
-    if model.reads_vectors and isinstance(config.embedding, PretrainedSettings):
-        try:
-            config.embedding.file()
-        except StichosError as error:
-            problems += error.args
+    try:
+        _require_vectors(config)
+    except StichosError as error:
+        problems += error.args
     return with_library(corpus, config.library, problems, progress), problems
 
 
@@ -46,8 +45,7 @@ def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> Results:
     prepare_training(config)
     if config.model.reads_vectors and isinstance(config.embedding, ContextualSettings):
         pin(config.embedding, config.compute)  # a mistyped name fails now
-    if config.model.reads_vectors and config.embedding.kind == "trained":
-        gensim_version()  # and so does a missing library
+    _require_vectors(config)
     try:
         return _run_and_store(corpus, config, progress)
     except (KeyboardInterrupt, OSError) as error:
@@ -55,10 +53,17 @@ def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> Results:
         raise
 
 
+def _require_vectors(config: TrainConfig) -> None:
+    if config.model.reads_vectors and isinstance(config.embedding, PretrainedSettings):
+        config.embedding.file()
+    if config.model.reads_vectors and config.embedding.kind == "trained":
+        gensim_version()
+
+
 def prepare_training(config: TrainConfig) -> None:
+    """Only the slow imports are named, as each new name starts the workers' server again."""
     for_networks = ["stichos.models.training"] * isinstance(config.model, NetworkSettings)
-    for_linear = ["sklearn.linear_model"] * (config.model.kind == "linear")
-    prepare_job(config, f"stichos.models.{config.model.kind}", "stichos.validation.seeds", *for_networks, *for_linear)
+    prepare_job(config, "stichos.validation.seeds", *for_networks, *["sklearn.svm"] * (config.model.kind == "linear"))
 
 
 def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> Results:

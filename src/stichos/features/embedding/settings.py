@@ -17,8 +17,8 @@ def gensim_version() -> str:
         return version("gensim")
     except PackageNotFoundError as error:
         raise StichosError(
-            "embedding=fasttext, which the paper's network reads, and gensim's own files of vectors need gensim. "
-            "In a clone of Stichos, run: python scripts/install_gensim.py"
+            "These word vectors need gensim, which is not installed. In a clone of Stichos, run `make gensim`; "
+            "for an environment of your own, run scripts/install_gensim.py with its Python."
         ) from error
 
 
