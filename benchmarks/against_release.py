@@ -41,7 +41,7 @@ def release(bench):
 
 
 def accuracy(bench):
-    """Five seeds on the known works of twelve studies of cases.tsv. The defaults were chosen on twelve others."""
+    """Five seeds on the known works of twelve studies of cases.tsv. No default was chosen on them."""
     folder, found = bench.mirror.parent / "authorship", {}
     texts, cases = Texts(folder, bench.mirror), pd.read_csv(folder / "cases.tsv", sep="\t")
     for name, study in cases[cases.study.isin(UNTUNED.split()) & (cases.role != "questioned")].groupby("study"):
