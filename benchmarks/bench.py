@@ -37,6 +37,9 @@ class Bench:
         if not (folder := self.folder / commit).exists():
             subprocess.run(["git", "archive", "-o", f"{folder}.zip", commit], cwd=HERE.parent, check=True)
             shutil.unpack_archive(f"{folder}.zip", folder)
+            # That release predates Python 3.14, where Hydra needs what `launch` now does.
+            mend = "import argparse; argparse.ArgumentParser._check_help = lambda *_: None"
+            (folder / "src/sitecustomize.py").write_text(mend)
         return folder / "src"
 
     def python(self, code):

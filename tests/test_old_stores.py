@@ -50,6 +50,9 @@ def old(tmp_path_factory):
     need(archive.returncode == 0, f"needs commit {FORMAT_1} in git's history")
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(folder / "code", filter="data")
+    # That release predates Python 3.14, where Hydra needs what `launch` now does.
+    mend = "import argparse; argparse.ArgumentParser._check_help = lambda *_: None"
+    (folder / "code/src/sitecustomize.py").write_text(mend)
     env = {"PYTHONPATH": str(folder / "code/src")}
     author, other = books(PAUL, 1000), books(NARRATIVES, 1000)
     vectors = Word2Vec([text.split() for text in (author | other).values()], vector_size=8, min_count=1).wv

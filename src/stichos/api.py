@@ -6,7 +6,7 @@ Nothing is logged unless `track=True`, and no result file is written unless `out
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -42,12 +42,9 @@ from stichos.workflows.config import (
     TrainConfig,
     checked,
 )
-lazy from stichos.explore.frequencies import count_features
-lazy from stichos.models.distances import distance_matrix
-lazy from stichos.report.results import Results
-lazy from stichos.workflows import divide, evaluate, explore, partition, train
-lazy from stichos.workflows.composing import compose, literal
-lazy from stichos.workflows.one_text import load_labels
+
+if TYPE_CHECKING:
+    from stichos.report.results import Results
 
 # By title, or untitled in a list.
 Texts = Mapping[str, str] | Sequence[str]
@@ -80,6 +77,8 @@ def explore_texts(
 
     `groups` has each text's group, by title or in order. By default it is what stands before `_` in the title.
     """
+    from stichos.workflows import explore
+
     if isinstance(texts, str | Path):
         if groups is not None or len(str(texts)) > _LONGEST_PATH:
             raise StichosError("Give a path alone, or else several texts in a dict or a list, with or without groups.")
@@ -110,6 +109,8 @@ def run_study(
     **settings: Any,
 ) -> Results:
     """Verify one author against `other` and the library, or choose among `candidates`: each one's texts by name."""
+    from stichos.workflows import train
+
     if bool(candidates) == bool(len(author)) or (candidates and len(other)):
         raise StichosError("Give texts as author=, with or without other=, or else as candidates=.")
     group = {"corpus": "candidates" if candidates else "folder", "corpus__path": IN_MEMORY, "corpus__name": "study"}
@@ -131,6 +132,8 @@ def run_study(
 
 def score_texts(model_uri: str, texts: Texts, *, track: bool = False, **settings: Any) -> Results:
     """Score new texts with a stored model."""
+    from stichos.workflows import evaluate
+
     config = _compose("evaluate", EvaluateConfig, track, {"model_uri": model_uri, "texts": IN_MEMORY} | settings)
     ensemble, uri = evaluate.load_model(config)
     documents = documents_from_texts(_titled(texts, "text"), ensemble.language, ensemble.design.model.layer)
@@ -145,6 +148,8 @@ def run_partition(
     **settings: Any,
 ) -> Results:
     """`verses` are in order, by reference or in a list. `labels` has one for each, or None for an unlabelled verse."""
+    from stichos.workflows import partition
+
     group = {"corpus": "labelled", "corpus__text": IN_MEMORY, "corpus__name": "text"}
     config = _compose("sweep", PartitionConfig, track, group | settings)
     document = _from_verses(verses, config.language, config.grid.layer or [])
@@ -164,6 +169,9 @@ def divide_text(text: str | Path | Texts, *, track: bool = False, **settings: An
 
     `text` is a whole text in one string, the path of a file, or its verses in order, by reference or in a list.
     """
+    from stichos.workflows import divide
+    from stichos.workflows.one_text import load_labels
+
     if isinstance(text, pd.DataFrame) or not isinstance(text, Path | Iterable):
         raise StichosError("Give the text as a string, as the path of a file, or as its verses in a list or a dict.")
     if isinstance(text, Path) or (isinstance(text, str) and len(text) < _LONGEST_PATH and "\n" not in text):
@@ -186,6 +194,9 @@ def delta_distances(
     culling: float = 0,
 ) -> pd.DataFrame:
     """The distances between whole texts, as stylo computes them."""
+    from stichos.explore.frequencies import count_features
+    from stichos.models.distances import distance_matrix
+
     documents = documents_from_texts(_titled(texts, "text"), built_in_language(language), "word")
     if len(documents) < 2 or not all(document.words for document in documents) or frequent_words < 1:
         raise StichosError("Distances need two or more texts, each with words in it, and frequent_words of 1 or more.")
@@ -212,6 +223,8 @@ def _titled(texts: Texts, stem: str) -> list[tuple[str, str]]:
 
 
 def _compose[Config: JobConfig](command: str, schema: type[Config], track: bool, settings: dict[str, Any]) -> Config:
+    from stichos.workflows.composing import compose, literal
+
     def spelt(value: object) -> str:
         if isinstance(value, list | tuple | range | np.ndarray):
             return f"[{','.join(map(spelt, value))}]"

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-lazy import torch
+from typing import TYPE_CHECKING
 
 from stichos.errors import StichosError
 
+if TYPE_CHECKING:
+    import torch
+
 
 def choose_device(setting: str) -> torch.device:
+    import torch
+
     if setting == "cuda" and not torch.cuda.is_available():
         raise StichosError("compute.device=cuda, but PyTorch finds no GPU. Use compute.device=auto.")
     return torch.device("cuda" if setting != "cpu" and torch.cuda.is_available() else "cpu")
@@ -16,6 +20,8 @@ def choose_device(setting: str) -> torch.device:
 
 def uses_bf16(setting: str, device: torch.device) -> bool:
     """By default, only on a CPU with bf16 instructions. Elsewhere it is emulated, or gains these networks nothing."""
+    import torch
+
     if setting != "auto":
         return setting == "bf16"
     abilities = torch.cpu.get_capabilities()
@@ -30,6 +36,8 @@ def describe_hardware(device_setting: str, precision: str) -> tuple[str, str]:
 @contextmanager
 def repeatable_on_gpu() -> Iterator[None]:
     """By default cuDNN picks its algorithms freely, and rounds float32 to TF32's ten bits."""
+    import torch
+
     before = torch.get_float32_matmul_precision()
     torch.set_float32_matmul_precision("highest")
     try:

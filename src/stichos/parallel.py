@@ -7,10 +7,8 @@ from contextlib import AbstractContextManager, contextmanager
 from multiprocessing import current_process
 from typing import Any, Literal
 
+import psutil
 from pydantic import PositiveInt
-lazy import joblib
-lazy import psutil
-lazy from threadpoolctl import threadpool_limits
 
 from stichos.cache import cache_folder
 from stichos.errors import StichosError, import_extra
@@ -32,6 +30,8 @@ class Compute(Settings):
 
 def default_workers() -> int:
     """One for each physical core that this process may use, as far as memory allows."""
+    import joblib
+
     return max(1, min(joblib.cpu_count(only_physical_cores=True), psutil.virtual_memory().available // _WORKER_BYTES))
 
 
@@ -69,6 +69,8 @@ def run_tasks[Result](function: Callable[..., Result], tasks: Sequence[tuple], c
 
 def one_thread() -> AbstractContextManager:
     """Sums then repeat exactly, and on small matrices BLAS's threads only get in each other's way."""
+    from threadpoolctl import threadpool_limits
+
     return threadpool_limits(1)
 
 

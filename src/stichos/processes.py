@@ -21,7 +21,7 @@ from multiprocessing.forkserver import ForkServer
 from types import ModuleType
 from typing import Any
 
-lazy import psutil
+import psutil
 
 _ONE_LAUNCH = threading.RLock()  # a launch changes, for a moment, what all threads share
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")

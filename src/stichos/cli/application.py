@@ -9,7 +9,6 @@ from stichos.errors import StichosError
 from stichos.settings import CONF
 from stichos.workflows.composing import plain_values
 from stichos.workflows.config import TrainConfig, checked, job_kind
-lazy from stichos.cli.inspect import inspect
 
 
 def run(command: str, arguments: list[str]) -> None:
@@ -23,6 +22,8 @@ def run(command: str, arguments: list[str]) -> None:
     launch(command, lambda config: composed.append(plain_values(config)), flags, overrides)
     for values in composed:  # none after --help or --cfg
         if command == "inspect":
+            from stichos.cli.inspect import inspect
+
             job_kind("train", values)
             inspect(checked(TrainConfig, values))
         else:

@@ -1,11 +1,12 @@
 """Launch Hydra, and run one composed job with its progress and results on the terminal."""
 
+import argparse
 import os
 import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import hydra
 import regex
@@ -16,8 +17,9 @@ from stichos.settings import CONF
 from stichos.workflows.composing import explained
 from stichos.workflows.config import SCHEMAS, checked, job_kind
 from stichos.workflows.output import new_name
-lazy from stichos.cli import terminal
-lazy from stichos.report.results import Results
+
+if TYPE_CHECKING:
+    from stichos.report.results import Results
 
 
 def launch(command: str, task: Callable[[DictConfig], None], flags: list[str], overrides: list[str]) -> None:
@@ -25,6 +27,8 @@ def launch(command: str, task: Callable[[DictConfig], None], flags: list[str], o
         task(config)
 
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then raises, and the message can be ours
+    if sys.version_info < (3, 15):  # whose check of help texts fails on one that Hydra builds on demand
+        argparse.ArgumentParser._check_help = lambda *_: None  # type: ignore[attr-defined]
     sys.argv = [f"stichos {command}", *overrides, *flags]
     with explained():
         hydra.main(str(CONF), "train" if command == "inspect" else command, version_base="1.3")(hydra_task)()
@@ -32,6 +36,8 @@ def launch(command: str, task: Callable[[DictConfig], None], flags: list[str], o
 
 def run_job(kind: str, values: dict[str, Any]) -> Results:
     """Check the settings, run the job and show its results."""
+    from stichos.cli import terminal
+
     config = checked(SCHEMAS[kind], values)
     if config.out is None:
         name = (values.get("corpus") or {}).get("name") or kind

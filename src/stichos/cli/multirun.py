@@ -5,7 +5,7 @@ import os
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig, OmegaConf
@@ -18,13 +18,16 @@ from stichos.processes import exit_with
 from stichos.storage import digest
 from stichos.workflows.composing import literal, plain_values
 from stichos.workflows.output import Output, new_name
-lazy from stichos.cli import terminal
-lazy from stichos.report.results import Results
-lazy from stichos.tracking.settings import Tracking
-lazy from stichos.workflows.sweep import gather, run_recorded
+
+if TYPE_CHECKING:
+    from stichos.report.results import Results
 
 
 def run_sweep(command: str, flags: list[str], overrides: list[str]) -> None:
+    from stichos.cli import terminal
+    from stichos.tracking.settings import Tracking
+    from stichos.workflows.sweep import gather
+
     folder = cache.cache_folder() / "sweeps" / new_name("sweep")
     key = digest(command, sorted(o for o in overrides if not o.startswith(("hydra", "compute", "overwrite"))))
     task = functools.partial(_sweep_job, command, folder, key, Path.cwd(), os.getpid())
@@ -52,6 +55,8 @@ def run_sweep(command: str, flags: list[str], overrides: list[str]) -> None:
 
 
 def _sweep_job(command: str, folder: Path, key: str, start: Path, starter: int, config: DictConfig) -> None:
+    from stichos.workflows.sweep import run_recorded
+
     os.chdir(start)
     job, launcher = HydraConfig.get().job, HydraConfig.get().launcher
     root = Path(config.out or Path("outputs", folder.name))

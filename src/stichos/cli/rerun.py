@@ -12,8 +12,6 @@ from stichos.text.language import built_in_language, built_in_languages
 from stichos.tracking.settings import Tracking
 from stichos.workflows.config import IN_MEMORY, LIBRARY, input_paths
 from stichos.workflows.output import new_name
-lazy from stichos.tracking.runs import stored_config
-lazy from stichos.tracking.store import open_existing_store
 
 
 def run(command: str, arguments: list[str]) -> None:
@@ -36,6 +34,9 @@ def run(command: str, arguments: list[str]) -> None:
 
 def _from_store(run_id: str, tracking: Tracking) -> dict[str, Json]:
     """The stored config of a run, or of each job of a sweep, by the name of its folder."""
+    from stichos.tracking.runs import stored_config
+    from stichos.tracking.store import open_existing_store
+
     store = open_existing_store(tracking)
     if (stored := stored_config(store, run_id))["kind"] != "sweep":
         return {"": stored}

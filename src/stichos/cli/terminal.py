@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import mslex
 import regex
@@ -17,12 +17,14 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
-lazy import pandas as pd
 
 from stichos.progress import Progress
 from stichos.tracking.settings import Tracking, server_uri
-lazy from stichos.report.page import ratio_in_words
-lazy from stichos.report.results import Results
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stichos.report.results import Results
 
 _SECONDS_BETWEEN_LINES = 15
 _MOST_ROWS = 25
@@ -121,6 +123,8 @@ def ui_hint(tracking: Tracking) -> str:
 
 
 def _show_attribution(table: pd.DataFrame, with_clusters: bool) -> None:
+    from stichos.report.page import ratio_in_words
+
     asked = table[table.role == "questioned"]
     columns = {"Document": asked.document, "Words": asked.words, "Verdict": asked.verdict}
     columns |= {"Evidence": asked.log10_lr.map(ratio_in_words), "Nearest rival": asked.nearest_rival}

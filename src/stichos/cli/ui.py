@@ -18,14 +18,15 @@ import regex
 from stichos.cli.terminal import say
 from stichos.errors import StichosError
 from stichos.tracking.settings import Tracking, server_uri
-lazy from stichos.tracking.runs import close_abandoned_runs
-lazy from stichos.tracking.store import open_for_viewing
 
 # Seeds and cells would push all else off the first page. Each run's own page lists its children.
 _FILTER = "tags.kind != 'seed' and tags.kind != 'cell'"
 
 
 def run(command: str, arguments: list[str]) -> None:
+    from stichos.tracking.runs import close_abandoned_runs
+    from stichos.tracking.store import open_for_viewing
+
     parser = argparse.ArgumentParser("stichos ui", description="Open the MLflow UI on this project's runs.")
     parser.add_argument("--dir", default=Tracking().dir, help="the store; tracking.dir=DIR works too (%(default)s)")
     parser.add_argument("--port", type=int, default=5000, help="(%(default)s)")

@@ -8,7 +8,6 @@ from pathlib import Path
 from urllib.parse import quote
 
 from filelock import FileLock
-lazy import pooch
 
 from stichos.cache import cache_folder
 from stichos.errors import StichosError
@@ -48,6 +47,8 @@ def fetch(name: str, url: str, sha256: str) -> Path:
             fault = "differs from the pinned file" if path.is_file() else "is missing"
             raise StichosError(f"{path} {fault}. Save {url} there, or unset STICHOS_MIRROR to download it.")
         return path
+
+    import pooch
 
     pooch.get_logger().setLevel(logging.ERROR)
     path = cache_folder() / "downloads" / name

@@ -1,11 +1,14 @@
 """A text as a study reads it, for the user to check."""
 
 from itertools import compress
+from typing import TYPE_CHECKING
 
 import numpy as np
-lazy import pandas as pd
 
 from stichos.corpus.document import Document
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def as_lines(document: Document, layer: str) -> str:
@@ -22,6 +25,8 @@ def omissions(document: Document) -> list[tuple[str, str, str]]:
 
 
 def token_table(document: Document) -> pd.DataFrame:
+    import pandas as pd
+
     words = document.layers["word"]
     columns = {"ref": np.array(document.refs, object).repeat(np.diff(words.starts)), "word": words.tokens()}
     return pd.DataFrame(columns | {name: _tags_by_word(document, name) for name in document.tagged_words}, dtype="str")

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import regex
-lazy import openpyxl
 
 from stichos.corpus.files import OLD_OFFICE, as_saved, decode, is_zip, read_bytes
 from stichos.errors import StichosError, unreadable
@@ -75,6 +74,8 @@ def _text_rows(text: str) -> list[Row]:
 
 
 def _workbook(content: bytes) -> list[Sheet]:
+    import openpyxl
+
     sheets = []
     # It warns of each feature that it would not save.
     with unreadable("an .xlsx workbook"), warnings.catch_warnings(action="ignore"):

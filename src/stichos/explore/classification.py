@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-lazy from sklearn.svm import SVC
 
 from stichos.models.distances import distances, standardisation
 from stichos.models.settings import Distance
@@ -34,6 +33,8 @@ def cross_validate(
     table: np.ndarray, groups: np.ndarray, works: np.ndarray, sizes: Sequence[int], kind: Distance
 ) -> CrossValidation | None:
     """A work is tested if its group has another to learn from. It takes two such groups; '' is no group."""
+    from sklearn.svm import SVC
+
     listed = pd.DataFrame({"group": groups, "work": works})[groups != ""].drop_duplicates("work")
     tested = listed[listed.group.duplicated(keep=False)].sort_values("group", kind="stable")
     if tested.group.nunique() < 2:

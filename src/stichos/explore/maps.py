@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh
-lazy import networkx
 
 from stichos.models.distances import standardisation
 
@@ -52,6 +51,8 @@ def by_nearness(distances: np.ndarray) -> np.ndarray:
 
 
 def network_layout(weights: np.ndarray, seed: int) -> np.ndarray:
+    import networkx
+
     # The energy method has gravity, without which parts that have no link fly apart.
     graph = networkx.from_numpy_array(weights / weights.max())
     places = networkx.spring_layout(graph, seed=seed, method="energy", iterations=200 if len(weights) < 300 else 30)

@@ -1,13 +1,16 @@
 """Batches for a network, taken from arrays in memory."""
 
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
-lazy import torch
 
 from stichos.features.inputs import Inputs
 from stichos.models.interface import Split, row_weights
 from stichos.models.settings import NetworkSettings
+
+if TYPE_CHECKING:
+    import torch
 
 type Batch = dict[str, torch.Tensor]
 type Collate = Callable[[np.ndarray], Batch]  # from row numbers
@@ -16,6 +19,8 @@ SCORING_BATCH = 128
 
 def collate_vectors(inputs: Inputs) -> Collate:
     """Gives "vectors": the standardised word vectors, (time, batch, dimension)."""
+    import torch
+
     assert inputs.vectors is not None
     table, words, scale = inputs.vectors.open_table(), inputs.vectors.rows, torch.from_numpy(inputs.vectors.scale)
     shift = -torch.from_numpy(inputs.vectors.mean) * scale
@@ -43,6 +48,8 @@ class Batches:
         return -(-self.count // self.size)
 
     def __iter__(self) -> Iterator[Batch]:
+        import torch
+
         order = np.arange(len(self.rows)) if self.shuffler is None else self.shuffler.permutation(len(self.rows))
         for start in range(0, self.count, self.size):
             chosen = order[: self.count][start : start + self.size]

@@ -7,9 +7,9 @@ segments, it would have nothing left to learn.
 
 import functools
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-lazy import torch
 
 from stichos.features.inputs import Inputs
 from stichos.features.ngrams import commonest, count_ngrams, places_in
@@ -19,7 +19,9 @@ from stichos.models.interface import Fit, Split, row_weights
 from stichos.models.linear import LinearWeights
 from stichos.models.network import NetworkModel, Parameters
 from stichos.models.settings import HybridSettings
-lazy from stichos.models.recurrent_path import RecurrentPath
+
+if TYPE_CHECKING:
+    from stichos.models.recurrent_path import RecurrentPath
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class HybridModel(NetworkModel[HybridSettings, HybridWeights]):
     weights_type = HybridWeights
 
     def network(self, dimension: int) -> RecurrentPath:
+        from stichos.models.recurrent_path import RecurrentPath
+
         return RecurrentPath(self.settings, dimension)
 
     def fit(self, inputs: Inputs, split: Split) -> Fit[HybridWeights]:
@@ -63,6 +67,8 @@ class HybridModel(NetworkModel[HybridSettings, HybridWeights]):
 
 
 def _collate(inputs: Inputs, subwords: np.ndarray) -> Collate:
+    import torch
+
     codes, of_word = _subwords(inputs.segments)
     rows_of_codes, (rows, places) = np.zeros(len(codes), np.int32), places_in(codes, subwords)
     rows_of_codes[places] = rows + 1  # the first row is for all other subwords

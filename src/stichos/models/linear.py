@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 import numpy as np
-lazy from sklearn.exceptions import ConvergenceWarning
-lazy from sklearn.linear_model import LogisticRegression
-lazy from sklearn.svm import LinearSVC
 
 from stichos.features.inputs import Inputs
 from stichos.features.ngrams import NgramVocabulary, count_ngrams
@@ -34,6 +31,10 @@ class LinearModel(Model[LinearSettings, LinearWeights]):
     weights_type = LinearWeights
 
     def fit(self, inputs: Inputs, split: Split) -> Fit[LinearWeights]:
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.svm import LinearSVC
+
         counts = count_ngrams(inputs.segments, self.settings.ngrams, None)
         ngrams, columns = counts.choose(split.train)
         idf = counts.idf(split.train, columns)

@@ -3,10 +3,9 @@
 from abc import abstractmethod
 from functools import cached_property
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 import numpy as np
-lazy import torch
-lazy from torch import nn
 
 from stichos.features.inputs import Inputs
 from stichos.hardware import choose_device, describe_hardware, repeatable_on_gpu, uses_bf16
@@ -14,7 +13,9 @@ from stichos.models.batches import SCORING_BATCH, Collate
 from stichos.models.interface import Fit, Model, Split
 from stichos.models.settings import NetworkSettings
 from stichos.parallel import in_a_worker
-lazy from stichos.models.training import reproducibly, train
+
+if TYPE_CHECKING:
+    from torch import nn
 
 Parameters = dict[str, np.ndarray]  # a network's state_dict
 _WORKERS_ON_GPU = 4  # each takes half a gigabyte of its memory before it starts
@@ -35,6 +36,8 @@ class NetworkModel[SettingsType: NetworkSettings, Weights](Model[SettingsType, W
         return [*libraries, *self._hardware]
 
     def fit_network(self, inputs: Inputs, collate: Collate, split: Split) -> Fit[Parameters]:
+        from stichos.models.training import reproducibly, train
+
         with reproducibly(split.seed):
             network, device = self._untrained(inputs), choose_device(self.compute.device)
             curves = train(network, collate, split, self.settings, device, uses_bf16(self._precision, device))
@@ -42,6 +45,8 @@ class NetworkModel[SettingsType: NetworkSettings, Weights](Model[SettingsType, W
 
     def predict_network(self, parameters: Parameters, inputs: Inputs, collate: Collate, rows: np.ndarray) -> np.ndarray:
         """Always in float32, so that a stored model scores alike on every machine."""
+        import torch
+
         device = choose_device(self.compute.device)
         network = self._untrained(inputs)
         network.load_state_dict({name: torch.from_numpy(array) for name, array in parameters.items()})

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-lazy from sklearn.cluster import KMeans
 
 from stichos.partition.accuracy import members
 from stichos.partition.kmeans import LONGEST_GRAM, gram_matrix
@@ -14,6 +13,8 @@ def cluster_points(
     points: sparse.csr_array, subsamples: np.ndarray, count: int, starts: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """The best clusters of all the points, and of each row of `subsamples` by itself."""
+    from sklearn.cluster import KMeans
+
     if points.shape[0] <= LONGEST_GRAM:
         gram = gram_matrix(points)
         whole, parts = best_clusters(gram, count, starts, random), (gram[rows][:, rows] for rows in subsamples)

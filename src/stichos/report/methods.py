@@ -1,22 +1,22 @@
 """Each kind of run's methods paragraph, made from the settings that it used. [@key] cites from references.py."""
 
+from typing import TYPE_CHECKING
+
 import stichos
 from stichos.errors import some_of
 from stichos.features.embedding.settings import TrainedSettings
 from stichos.models.settings import FrequentWordSettings, LinearSettings
 from stichos.report.findings import error_rate
 from stichos.text.language import Language
-lazy from stichos.corpus.load import Corpus
-lazy from stichos.explore import classification, maps, trees
-lazy from stichos.explore.exploration import Exploration
-lazy from stichos.explore.settings import Exploring
-lazy from stichos.partition.accuracy import LEVEL
-lazy from stichos.partition.analysis import Partition
-lazy from stichos.partition.hands import single_works
-lazy from stichos.partition.hands.division import Division
-lazy from stichos.partition.settings import Grid
-lazy from stichos.verification.ensemble import Ensemble
-lazy from stichos.verification.verdict import LEAST_WORDS, threshold
+
+if TYPE_CHECKING:
+    from stichos.corpus.load import Corpus
+    from stichos.explore.exploration import Exploration
+    from stichos.explore.settings import Exploring
+    from stichos.partition.analysis import Partition
+    from stichos.partition.hands.division import Division
+    from stichos.partition.settings import Grid
+    from stichos.verification.ensemble import Ensemble
 
 DISTANCES = {
     "delta": ("Burrows's Delta", "burrows2002"),
@@ -53,6 +53,8 @@ def features_in_words(settings: Exploring) -> str:
 
 def study_methods(ensemble: Ensemble, corpus: Corpus | None, author: str, scored: bool) -> str:
     """Without a corpus, the texts were scored by a stored model."""
+    from stichos.verification.verdict import LEAST_WORDS, threshold
+
     design, verifier = ensemble.design, ensemble.verifier
     sentences = [f"The texts were judged with {_STICHOS}, by the stored model '{ensemble.name}'."]
     if corpus:
@@ -93,6 +95,8 @@ def study_methods(ensemble: Ensemble, corpus: Corpus | None, author: str, scored
 
 def exploration_methods(found: Exploration, settings: Exploring, language: Language | None, stopped: int) -> str:
     """Without a language, the frequencies came from a table."""
+    from stichos.explore import classification, maps, trees
+
     (low, *_), high, texts = found.sizes, found.sizes[-1], found.texts
     what, (distance, source) = features_in_words(settings) if language else "features", DISTANCES[settings.distance]
     corpus = counted(len(texts), "text")
@@ -132,6 +136,8 @@ def exploration_methods(found: Exploration, settings: Exploring, language: Langu
 
 def division_methods(division: Division, name: str, language: Language, layer: str, basis: str) -> str:
     """`layer` says in words what the search read."""
+    from stichos.partition.hands import single_works
+
     return _paragraph(
         f"The text ({name}, {len(division.hands):,} words) was searched for changes of hand with {_STICHOS}.",
         _reading(language),
@@ -149,6 +155,8 @@ def division_methods(division: Division, name: str, language: Language, layer: s
 
 
 def partition_methods(partition: Partition, name: str, language: Language, grid: Grid, seed: int, basis: str) -> str:
+    from stichos.partition.accuracy import LEVEL
+
     cells, labels = partition.grid, partition.labels
     sentences = [
         f"The {len(partition.document.refs):,} verses of the text ({name}) were sorted into {len(partition.names)} "

@@ -10,7 +10,6 @@ from operator import attrgetter
 from typing import Self
 
 import numpy as np
-lazy from sklearn.linear_model import LogisticRegression
 
 from stichos.settings import DATA
 from stichos.storage import read_json, typed
@@ -36,6 +35,8 @@ class Regression:
         cls, evidence: np.ndarray, same_author: np.ndarray, strength: float = 1.0, weights: np.ndarray | None = None
     ) -> Self:
         """Both answers weigh the same, so the log odds are a log likelihood ratio."""
+        from sklearn.linear_model import LogisticRegression
+
         fitted = LogisticRegression(alpha=1 / strength, class_weight="balanced", max_iter=1000).fit(
             evidence, same_author, weights
         )

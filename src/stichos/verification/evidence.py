@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 import regex
 from scipy.sparse.linalg import lsqr
-lazy from ruptures import KernelCPD
 
 from stichos.features.segmentation import Segmentation, function_words
 from stichos.features.segments import MASK
@@ -88,6 +87,8 @@ def opening(texts: Segmentation, document: int, segment: int) -> str:
 
 def change_points(series: np.ndarray) -> list[int]:
     """The bounds of the runs that minimise squared error plus a penalty for each run (PELT)."""
+    from ruptures import KernelCPD
+
     count = len(series)
     if count < 6:
         return [0, count]

@@ -1,5 +1,7 @@
 """Find how many hands wrote a text, and where they change."""
 
+from typing import TYPE_CHECKING
+
 from stichos.corpus.document import Document
 from stichos.corpus.labels import Labels
 from stichos.errors import StichosError
@@ -8,10 +10,9 @@ from stichos.progress import Progress
 from stichos.workflows.config import DivideConfig
 from stichos.workflows.job import start_job
 from stichos.workflows.one_text import as_member, credits_of, fingerprints, load_labels, load_text, named, reference_for
-lazy from stichos.partition.hands.description import describe
-lazy from stichos.report.division import division_results
-lazy from stichos.report.methods import LAYERS, division_methods
-lazy from stichos.report.results import Results, edition_table
+
+if TYPE_CHECKING:
+    from stichos.report.results import Results
 
 
 def run(config: DivideConfig, progress: Progress) -> Results:
@@ -22,6 +23,11 @@ def run(config: DivideConfig, progress: Progress) -> Results:
 
 def run_on(document: Document, labels: Labels | None, config: DivideConfig, progress: Progress) -> Results:
     """The labels are only compared with the result."""
+    from stichos.partition.hands.description import describe
+    from stichos.report.division import division_results
+    from stichos.report.methods import LAYERS, division_methods
+    from stichos.report.results import edition_table
+
     if config.corpus.labelled_only:
         raise StichosError("corpus.labelled_only is for `stichos sweep`. To divide a part, give corpus.range.")
     require_length(document)

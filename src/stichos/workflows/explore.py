@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from stichos.corpus.files import as_saved, decode, read_bytes
 from stichos.corpus.listing import group_in_title, grouped_entries
@@ -13,11 +14,9 @@ from stichos.storage import as_unicode, digest
 from stichos.text.tokenise import words_of
 from stichos.workflows.config import ExploreConfig
 from stichos.workflows.job import prepare_job, start_job
-lazy from stichos.explore.exploration import explore, explore_table
-lazy from stichos.explore.stylo import read_table
-lazy from stichos.report.exploration import exploration_results
-lazy from stichos.report.methods import exploration_methods
-lazy from stichos.report.results import Results, credited, edition_table
+
+if TYPE_CHECKING:
+    from stichos.report.results import Results
 
 _LISTS = (".csv", ".tsv", ".xlsx", ".yaml", ".yml")
 
@@ -47,6 +46,11 @@ def run(config: ExploreConfig, progress: Progress) -> Results:
 
 def run_on(members: Sequence[Member], config: ExploreConfig, progress: Progress) -> Results:
     """Each member's `author` is its group."""
+    from stichos.explore.exploration import explore
+    from stichos.report.exploration import exploration_results
+    from stichos.report.methods import exploration_methods
+    from stichos.report.results import edition_table
+
     corpus = Corpus(str(config.corpus.name), config.language, list(members)).without_footers()
     stop_list = _stop_list(config)
     fingerprints = {member.document.title: member.fingerprint for member in corpus.members}
@@ -65,6 +69,12 @@ def run_on(members: Sequence[Member], config: ExploreConfig, progress: Progress)
 
 
 def _run_on_table(path: Path, config: ExploreConfig, progress: Progress) -> Results:
+    from stichos.explore.exploration import explore_table
+    from stichos.explore.stylo import read_table
+    from stichos.report.exploration import exploration_results
+    from stichos.report.methods import exploration_methods
+    from stichos.report.results import credited
+
     if config.features != "words" or config.size > 1 or config.sample_length or config.zeta:
         raise StichosError("features, ngram, sample_length and zeta need the texts, and a table has only frequencies.")
     with about(path):

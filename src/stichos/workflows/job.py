@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import stichos
 from stichos.parallel import Compute, prepare_workers
@@ -15,10 +16,10 @@ from stichos.storage import Json, digest, write_json
 from stichos.tracking.settings import server_uri
 from stichos.workflows.config import IN_MEMORY, JobConfig, input_paths
 from stichos.workflows.output import Output
-lazy from stichos.report.results import Results
-lazy from stichos.tracking import runs, store
-lazy from stichos.tracking.names import distinct_name
-lazy from stichos.tracking.runs import Run, flatten
+
+if TYPE_CHECKING:
+    from stichos.report.results import Results
+    from stichos.tracking.runs import Run
 
 _LIBRARIES = ("torch", "lightning", "numpy", "scikit-learn", "gensim", "mlflow")
 _FOR_FIGURES = ("stichos.report.images", "matplotlib.backends.backend_pdf", "fontTools.subset")
@@ -109,6 +110,9 @@ def start_job(
         run = None
         if config.tracking.enabled:
             progress.stage("Opening the MLflow store")
+            from stichos.tracking import runs, store
+            from stichos.tracking.names import distinct_name
+
             opened = store.open_store(config.tracking, may_be_read_only=kind == "evaluate")
             if opened.is_read_only:
                 progress.note("The store is read-only, so this run is not logged.")
@@ -127,6 +131,8 @@ def start_job(
 
 def _parameters(config: JobConfig) -> dict[str, object]:
     """Each group also stands under its bare name, as it is typed on the command line."""
+    from stichos.tracking.runs import flatten
+
     settings = config.result_settings()
     groups = {
         group: value["name"] for group, value in settings.items() if isinstance(value, dict) and value.get("name")

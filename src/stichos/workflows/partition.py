@@ -1,6 +1,7 @@
 """Test a hypothesised partition, or explore a text that has none."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,9 +15,9 @@ from stichos.progress import Progress
 from stichos.workflows.config import PartitionConfig
 from stichos.workflows.job import prepare_job, start_job
 from stichos.workflows.one_text import as_member, credits_of, fingerprints, load_labels, load_text, named, reference_for
-lazy from stichos.report.methods import partition_methods
-lazy from stichos.report.partition import partition_results
-lazy from stichos.report.results import Results, edition_table
+
+if TYPE_CHECKING:
+    from stichos.report.results import Results
 
 
 def load(config: PartitionConfig) -> tuple[Document, Labels | None]:
@@ -32,6 +33,10 @@ def run(config: PartitionConfig, progress: Progress) -> Results:
 
 
 def run_on(document: Document, labels: Labels | None, config: PartitionConfig, progress: Progress) -> Results:
+    from stichos.report.methods import partition_methods
+    from stichos.report.partition import partition_results
+    from stichos.report.results import edition_table
+
     config = config.model_copy(update={"corpus": named(config.corpus)})
     corpus, grid, name = config.corpus, config.grid, str(config.corpus.name)
     kept = np.ones(len(document.refs), bool)

@@ -6,9 +6,9 @@ Jobs may run in other processes or on other machines, so each leaves a record in
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import regex
-lazy import pandas as pd
 
 from stichos import cache
 from stichos.errors import StichosError, some_of
@@ -17,11 +17,11 @@ from stichos.storage import Json, read_json, write_json
 from stichos.tracking.settings import Tracking
 from stichos.workflows.job import Job
 from stichos.workflows.output import OccupiedError, Output
-lazy from stichos.report.comparison import SweptJob, comparison_results
-lazy from stichos.report.results import Results
-lazy from stichos.tracking import runs, store
-lazy from stichos.tracking.names import distinct_name
-lazy from stichos.verification.agreement import compare_settings, count_agreement
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stichos.report.results import Results
 
 _HEADLINES = ["heldout_accuracy", "validation_accuracy", "controls_decided", "controls_wrong"]
 _HEADLINES += ["hands", "sections", "p_value", "accuracy", "p_cyclic", "p_direct", "passed"]
@@ -52,6 +52,13 @@ def run_recorded(folder: Path, number: int, record: Json, job: Callable[[], Resu
 
 
 def gather(folder: Path, key: str, progress: Progress) -> tuple[Results, Path]:
+    import pandas as pd
+
+    from stichos.report.comparison import SweptJob, comparison_results
+    from stichos.tracking import runs, store
+    from stichos.tracking.names import distinct_name
+    from stichos.verification.agreement import compare_settings, count_agreement
+
     records = sorted(map(read_json, folder.glob("job-*.json")), key=lambda record: record["number"])
     # An earlier comparison stays if its jobs' results stay, or if there is nothing to put in its place.
     if any(record.get("occupied") for record in records) or all("error" in record for record in records):

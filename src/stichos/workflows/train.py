@@ -2,6 +2,7 @@
 
 import functools
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from stichos import cache
 from stichos.corpus.load import Corpus, survey_corpus, with_library
@@ -12,14 +13,11 @@ from stichos.parallel import RESUME
 from stichos.progress import Progress
 from stichos.workflows.config import LIBRARY, TrainConfig
 from stichos.workflows.job import prepare_job, start_job
-lazy from stichos.explore.overview import overview
-lazy from stichos.features.embedding.contextual import pin
-lazy from stichos.report.results import Results, edition_table
-lazy from stichos.report.study import study_results
-lazy from stichos.tracking import registry
-lazy from stichos.tracking.runs import Run, metric_keys
-lazy from stichos.verification.library import library_fingerprint
-lazy from stichos.verification.study import SeedReport, Study, run_study
+
+if TYPE_CHECKING:
+    from stichos.report.results import Results
+    from stichos.tracking.runs import Run
+    from stichos.verification.study import SeedReport, Study
 
 
 def survey(config: TrainConfig, progress: Progress) -> tuple[Corpus, list[str]]:
@@ -44,6 +42,8 @@ def run_on(corpus: Corpus, config: TrainConfig, progress: Progress) -> Results:
     """The corpus has been checked for `side_problems`."""
     prepare_training(config)
     if config.model.reads_vectors and isinstance(config.embedding, ContextualSettings):
+        from stichos.features.embedding.contextual import pin
+
         pin(config.embedding, config.compute)  # a mistyped name fails now
     _require_vectors(config)
     try:
@@ -67,6 +67,15 @@ def prepare_training(config: TrainConfig) -> None:
 
 
 def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> Results:
+    from stichos.explore.overview import overview
+    from stichos.report.results import edition_table
+    from stichos.report.study import study_results
+    from stichos.verification.library import library_fingerprint
+    from stichos.verification.study import run_study
+
+    if config.tracking.enabled:
+        from stichos.tracking import registry
+
     config = config.with_seeds_for(len(corpus.candidates))
     config = config.model_copy(update={"corpus": config.corpus.model_copy(update={"name": corpus.name})})
     parts = [corpus.name, config.model.name, config.embedding.name if config.model.reads_vectors else ""]
@@ -78,8 +87,7 @@ def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> R
         if job.run and config.tracking.register_model:
             registry.check_name(job.run.store, corpus.name)
         log_seed = functools.partial(_log_seed, job.run, name, corpus, config) if job.run else None
-        for module in ("stichos.report.study", "ruptures"):  # now, while the workers are still importing theirs
-            import_module(module)
+        import_module("ruptures")  # now, while the workers are still importing theirs
         study = run_study(corpus, config.design, config.compute, progress, log_seed)
         results = study_results(study, overview(corpus, config.model, config.seed) if corpus.candidates else None)
         results.tables["editions"] = edition_table(corpus.members, config.report.edition)
@@ -115,6 +123,8 @@ def _log_seed(parent: Run, name: str, corpus: Corpus, config: TrainConfig, repor
 
 def _by_document(corpus: Corpus, column: str, values: dict[str, float]) -> dict[str, float]:
     """A document has the same key in the study's run and in each seed's."""
+    from stichos.tracking.runs import metric_keys
+
     titles = (member.document.title for member in sorted(corpus.members, key=lambda m: m.role != "questioned"))
     keys = metric_keys(column, titles)
     return {keys[title]: value for title, value in values.items()}

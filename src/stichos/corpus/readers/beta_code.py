@@ -3,7 +3,6 @@
 import functools
 
 import regex
-lazy from betacode.conv import beta_to_uni
 
 _MARKED_VOWEL = regex.compile(r"(?i)[aehiouw][()+|]?[/\\=]|(?<![a-z])[aehiouw]{1,2}[()]|\*[()][/\\=]?[a-z]")
 # A mark that the library does not know in its place must not part the word.
@@ -21,4 +20,6 @@ def to_greek(text: str) -> str:
 
 @functools.lru_cache(100_000)
 def _greek_word(word: str) -> str:
+    from betacode.conv import beta_to_uni
+
     return _STRAY_MARKS.sub("", beta_to_uni(word))

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 import regex
-lazy import conllu
 
 from stichos.corpus.books import NEW_TESTAMENT, book_name
 from stichos.corpus.readers.tagsets import HebrewTagger, greek_glosses
@@ -84,6 +83,8 @@ def _step_rows(text: str) -> Iterator[tuple[str, str, str | None, str, list[str]
 
 def read_conllu(text: str) -> Reading:
     """A unit is a sentence. A multi-word token is one word, and its parts are the tokens of the tagged layers."""
+    import conllu
+
     with unreadable("CoNLL-U"):
         sentences = conllu.parse(text, field_parsers={"feats": lambda cells, index: cells[index]})
     reading = Reading()

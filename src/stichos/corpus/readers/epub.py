@@ -3,8 +3,6 @@
 import io
 from typing import Any
 
-lazy from ebooklib import epub
-
 from stichos.corpus.readers.html import Html
 from stichos.corpus.readers.tree import all_text, parse_xml
 from stichos.corpus.reading import Reading
@@ -14,6 +12,8 @@ _NOT_CHAPTERS = {"cover", "toc", "title-page", "copyright-page", "colophon", "no
 
 
 def read_epub(content: bytes) -> Reading:
+    from ebooklib import epub
+
     with unreadable("an EPUB book"):
         book = epub.read_epub(io.BytesIO(content), {"ignore_ncx": True})
         spine: list[tuple[Any, str]] = [(book.get_item_with_id(name), linear) for name, linear in book.spine]

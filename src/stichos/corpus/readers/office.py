@@ -5,7 +5,6 @@ import zipfile
 from typing import ClassVar
 
 import regex
-lazy from odfdo import Document
 
 from stichos.corpus.readers.plain import read_lines
 from stichos.corpus.readers.tree import Element, Walker, all_text, attribute, local_name, parse_xml, reasons
@@ -110,6 +109,8 @@ def read_docx(content: bytes) -> Reading:
 
 
 def read_odt(content: bytes) -> Reading:
+    from odfdo import Document
+
     with unreadable("an OpenDocument text"):
         document = Document(io.BytesIO(content))
         if not document.get_type().startswith("text"):

@@ -13,10 +13,6 @@ from itertools import pairwise
 from typing import Any
 
 import regex
-lazy from pdfminer.converter import PDFPageAggregator
-lazy from pdfminer.layout import LTChar, LTContainer, LTImage
-lazy from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
-lazy from pdfminer.pdfpage import PDFPage
 
 from stichos.corpus.readers.plain import read_lines
 from stichos.corpus.reading import Reading
@@ -64,6 +60,10 @@ def read_pdf(content: bytes) -> Reading:
 
 def _pages(content: bytes) -> Iterator[tuple[list[_Glyph], bool]]:
     """Each page's glyphs, and whether it has a picture."""
+    from pdfminer.converter import PDFPageAggregator
+    from pdfminer.layout import LTChar, LTContainer, LTImage
+    from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+    from pdfminer.pdfpage import PDFPage
 
     def flattened(item: Any) -> list[Any]:
         return [leaf for child in item for leaf in flattened(child)] if isinstance(item, LTContainer) else [item]

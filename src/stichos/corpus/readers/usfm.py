@@ -4,7 +4,6 @@ import io
 from xml.etree import ElementTree
 
 import regex
-lazy from usfmtc import USX
 
 from stichos.corpus.books import book_name
 from stichos.corpus.readers.tree import Element, Walker, parse_xml, reasons
@@ -67,6 +66,8 @@ class Usx(Walker):
 
 
 def read_usfm(text: str) -> Reading:
+    from usfmtc import USX
+
     walker = Usx()
     for book in filter(str.strip, regex.split(r"(?m)^(?=\\id\s)", text)):  # the parser takes one at a time
         with unreadable("USFM"):

@@ -11,8 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-lazy import torch
-lazy from huggingface_hub import try_to_load_from_cache
 
 from stichos import cache
 from stichos.errors import StichosError, import_extra
@@ -23,7 +21,6 @@ from stichos.features.spelling import RESPELLINGS, Spelling
 from stichos.parallel import Compute, Precision
 from stichos.progress import Progress
 from stichos.storage import file_digest
-lazy from stichos.hardware import choose_device, repeatable_on_gpu, uses_bf16
 
 _PIECES_IN_BATCH = 1024  # enough to fill a core's matrix units, and little enough to stay in its cache
 _SEGMENTS_AT_ONCE = 2048
@@ -41,6 +38,8 @@ class Transformer:
     spelling: Spelling = "normalised"
 
     def embed(self, segments: Segments, compute: Compute, progress: Progress) -> Lookup:
+        from stichos.hardware import choose_device, uses_bf16
+
         # With Slurm, compute.device speaks of the nodes, and this runs where the command does.
         device = choose_device(compute.device if compute.engine == "local" or compute.device == "cpu" else "auto")
         bf16 = uses_bf16(self.precision if compute.precision == "auto" else compute.precision, device)
@@ -69,6 +68,8 @@ class Transformer:
 
 def pin(settings: ContextualSettings, compute: Compute) -> Transformer:
     """Name the very folder or commit, so that a stored model keeps the vectors that it was trained on."""
+    from huggingface_hub import try_to_load_from_cache
+
     source = Transformer(settings.model, settings.revision, settings.depth, compute.precision)
     if is_local := (folder := Path(settings.model).expanduser()).is_dir():
         source = replace(source, model=str(folder.resolve()))
@@ -143,6 +144,10 @@ def _coverage(source: Transformer, segments: Segments) -> float:
 
 
 def _write(path: Path, source: Transformer, segments: Segments, device: str, bf16: bool, progress: Progress) -> None:
+    import torch
+
+    from stichos.hardware import repeatable_on_gpu
+
     tokeniser, depth = _tokeniser(source), {}
     if source.depth:
         depth["num_hidden_layers"] = min(source.depth, _load("AutoConfig", source).num_hidden_layers)

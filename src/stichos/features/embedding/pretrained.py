@@ -16,7 +16,6 @@ from typing import Any
 
 import numpy as np
 import regex
-lazy from gensim.models import KeyedVectors
 
 from stichos import cache
 from stichos.errors import StichosError, import_extra
@@ -114,6 +113,8 @@ def _open_word2vec(path: Path) -> Source:
         return _stream_text(path), lambda numbers: np.array(numbers.split(), np.float32)
 
     gensim_version()
+    from gensim.models import KeyedVectors
+
     if suffix == ".bin":
         vectors = KeyedVectors.load_word2vec_format(path, binary=True, unicode_errors="replace")
     else:

@@ -6,11 +6,10 @@ gensim trains them, on one thread so that they repeat. A word's vector is the me
 import functools
 from dataclasses import dataclass
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
-lazy from gensim.models import FastText
-lazy from gensim.models.callbacks import CallbackAny2Vec
 
 from stichos import cache
 from stichos.features.embedding.settings import TrainedSettings, gensim_version
@@ -19,6 +18,9 @@ from stichos.features.segments import Segments
 from stichos.parallel import Compute
 from stichos.progress import Progress
 from stichos.text.tokenise import offsets
+
+if TYPE_CHECKING:
+    from gensim.models import FastText
 
 _SENTENCE_WORDS = 1000
 _WORDS_AT_ONCE = 20_000
@@ -71,6 +73,9 @@ def _fasttext_hash(ngram: str) -> int:
 
 
 def _train(settings: TrainedSettings, segments: Segments, progress: Progress) -> SubwordVectors:
+    from gensim.models import FastText
+    from gensim.models.callbacks import CallbackAny2Vec
+
     class Report(CallbackAny2Vec):
         def on_epoch_end(self, model: FastText) -> None:
             progress.advance()
