@@ -6,65 +6,26 @@ The writers of a made text are left out of the single works that it is tested ag
 """
 
 import argparse
-import os
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from made_texts import Maker, from_spans, interleaved
+from hand_trials import MIRROR, book, interleaving, reference, trial
+from made_texts import Maker, from_spans
 from trials import Texts
 
 from stichos import divide_text
 from stichos.corpus.document import join_documents
-from stichos.corpus.labels import Labels
-from stichos.corpus.load import Corpus, load_document
+from stichos.corpus.load import load_document
 from stichos.parallel import Compute, run_tasks
-from stichos.partition.hands.direct import compare_parts
 from stichos.partition.hands.division import divide
-from stichos.partition.hands.reference import choose_reference
-from stichos.partition.hands.single_works import LEVEL
 from stichos.text.language import built_in_language
 
-MIRROR = Path(os.environ["STICHOS_MIRROR"])
-NAMES = pd.read_csv(Path(__file__).parents[1] / "scripts/library_authors.tsv", sep="\t", index_col="author").name
-NEAR = 300  # words
 PAIRS = {
     "ten pairs": "Jer-Ezek Isa-Ezek Isa-Jer Job-Prov Gen-Deut Ps-Job Lev-Deut 1Sam-2Chr Gen-Ezek Prov-Eccl",
     "ten more": ("Deut-Ezek Judg-2Chr 1Kgs-Lev Isa-Job Jer-Prov 2Sam-Neh Exod-1Sam Gen-Jer Ps-Ezek Josh-2Kgs"),
 }
 INTERLEAVINGS = 3
-
-
-def reference(document, language):
-    return choose_reference(document, Corpus("", built_in_language(language), [], library="built_in"), Compute())
-
-
-def book(name):
-    return load_document(str(MIRROR / f"openscriptures/morphhb/wlc/{name}.xml"), built_in_language("hebrew"))
-
-
-def trial(kind, text):
-    document, own = text.document, reference(text.document, text.language)
-    own = replace(own, works=own.works.without(NAMES[text.authors]))
-    division = divide(document, own.works)
-    found = division.sections.iloc[1:]
-    apart = abs(found.first_word.to_numpy()[:, None] - 1 - np.array(text.starts, int))
-    true = (apart <= NEAR).any(1)
-    row = {"kind": kind, "language": text.language, "divided": division.count > 1, "hands": division.count}
-    row["found"] = bool(text.starts) and (apart <= NEAR).any(0).all() and len(found) <= len(text.starts) + 1
-    row["survives"] = (division.splits.p_function_words <= LEVEL).all() if division.count > 1 else np.nan
-    if len(text.starts) <= 1:  # a single work is cut in half
-        second = document.layers["word"].starts[:-1] >= (text.starts or [document.words // 2])[0]
-        row["direct"] = (
-            compare_parts(document, Labels(("a", "b"), second.astype(int)), own).metrics["p_direct"] <= LEVEL
-        )
-    starts = [
-        {"kind": kind, "support": one.support, "true": is_true, "width": one.latest_word - one.earliest_word}
-        | {"covered": any(one.earliest_word <= start + 1 <= one.latest_word for start in text.starts)}
-        for one, is_true in zip(found.itertuples(), true, strict=True)
-    ]
-    return row, starts
 
 
 def made_from_works(texts, seed):
@@ -117,13 +78,6 @@ def show_trials(made):
     print(by_support.agg(["size", "mean"]).round(2).to_string(), "\n")
 
 
-def interleaving(group, pair, seed):
-    document, second = interleaved([book(name) for name in pair.split("-")], np.random.default_rng(seed))
-    works = reference(document, "hebrew").works
-    right = (divide(document, works, 2).assignments.hand - 1 == second).mean()
-    return {"group": group, "pair": pair, "right": 100 * max(right, 1 - right), "hands": divide(document, works).count}
-
-
 def show_bible(seed):
     seeds = range(seed * INTERLEAVINGS, (seed + 1) * INTERLEAVINGS)
     tasks = [(group, pair, one) for group, pairs in PAIRS.items() for pair in pairs.split() for one in seeds]
@@ -153,7 +107,7 @@ def show_books():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--works", type=Path, default=MIRROR.parent / "authorship", help="the folder of works.tsv")
-    parser.add_argument("--seed", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=300)
     parser.add_argument("--only", choices=["works", "novels", "bible", "books"])
     options = parser.parse_args()
     parts = {
