@@ -16,7 +16,7 @@ from stichos.partition.hands.splits import best_splits, merit
 from stichos.partition.settings import MOST_HANDS
 
 MOST_WORDS = 2_000_000
-_SHAPE_DISCOUNT = np.array([1, 1, 1.5])  # an alternation always fits a little better, by its stray sections
+_SHAPE_DISCOUNT = np.array([1, 1, 1.3])  # an alternation always fits a little better, by its stray sections
 _LEMMA_WEIGHT = 2
 _SLIVER = 100  # words
 

@@ -11,7 +11,8 @@ _MOST_CUTS = 500
 _SMOOTHING, _MOST_WINDOWS = 50, 800  # words; windows
 _PATTERNS, _ROUNDS = 6, 8
 _FIRST_SWITCH = 1 / 200  # for each word
-_CHANGE_COST = 0.4  # of the nats that it takes to say where the changes are
+_DOUBT_COST = 0.3  # of the labels' own entropy, which stray sections raise
+_SHARE_POWER = 0.25
 _TEMPER = 0.6  # neighbouring blocks are not independent witnesses
 
 
@@ -34,14 +35,16 @@ def best_splits(discriminant: Discriminant) -> np.ndarray:
 
 
 def merit(discriminant: Discriminant, splits: np.ndarray) -> np.ndarray:
-    """What chooses among splits: how much the blocks tell of their labels, in nats, less a cost for each change.
+    """What chooses among splits: how much the blocks tell of their labels, less a cost for labels in doubt.
 
-    Unlike strength, it is bounded by the labels' entropy, so a short list that is very easy to predict does not win.
+    That is bounded by the entropy of the hands' shares. So a short list that is very easy to predict does not win, but
+    nor would a lesser source against a cut through the middle, and a root of the bound is divided out.
     """
-    rate, share = np.diff(splits > 0.5, axis=0).mean(0), discriminant.share(splits).clip(1e-4, 1 - 1e-4)
-    odds = discriminant.evidence(splits) + logit(share)
+    share = discriminant.share(splits).clip(1e-4, 1 - 1e-4)
+    odds, bound = discriminant.evidence(splits) + logit(share), _entropy(share)
     loss = -(splits * log_expit(odds) + (1 - splits) * log_expit(-odds)).mean(0)
-    return np.where(rate > 0, len(splits) * (_entropy(share) - loss - _CHANGE_COST * _entropy(rate)), -np.inf)
+    told = bound - loss - _DOUBT_COST * _entropy(splits).mean(0)
+    return np.where(np.diff(splits > 0.5, axis=0).any(0), told / bound**_SHARE_POWER, -np.inf)
 
 
 def posterior(evidence: np.ndarray, switch: np.ndarray) -> np.ndarray:
