@@ -124,6 +124,12 @@ def test_the_policy(evidence, changes, expected):
     assert (answer, reason.count(". ")) == (expected, 1)
 
 
+@pytest.mark.parametrize(("runner_up", "expected"), [(-0.1, "A"), (0.1, "undecided"), (2, "undecided")])
+def test_a_candidate_is_named_only_with_the_odds_against_the_rest(runner_up, expected):
+    evidence = [replace(FOR, candidate="A", log10_lr=3), replace(FOR, candidate="B", log10_lr=runner_up)]
+    assert verdict(TextChecks(), evidence, 0.05)[0] == expected
+
+
 @given(st.floats(-3, 3), st.floats(0.001, 0.49), st.floats(0.001, 0.49))
 def test_a_lower_risk_only_withholds_verdicts(ratio, first, second):
     evidence = [replace(FOR if ratio > 0 else AGAINST, log10_lr=ratio)]

@@ -77,7 +77,7 @@ def verdict(text: TextChecks, evidence: Sequence[Evidence], risk: float) -> tupl
     still_open = [one.candidate for one, (answer, _) in zip(evidence, found, strict=True) if answer != "other"]
     if not still_open:
         return "other", "It is by none of these. For each candidate, the evidence is that someone else wrote it."
-    if found[0][0] == "author" and evidence[1].log10_lr < max(0, evidence[0].log10_lr - needed):
+    if found[0][0] == "author" and evidence[1].log10_lr < 0:
         return evidence[0].candidate, found[0][1]
     if found[0][0] == "undecided":
         return found[0]
