@@ -23,7 +23,8 @@ import pysblgnt
 import pytest
 from forked_command import run_command
 
-from stichos.corpus.load import Corpus, Member, documents_from_texts, load_document
+from stichos.corpus.load import documents_from_texts, load_document
+from stichos.corpus.members import Corpus, Member
 from stichos.text.language import built_in_language
 from stichos.workflows.composing import compose
 from stichos.workflows.config import TrainConfig, checked

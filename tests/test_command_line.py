@@ -158,6 +158,25 @@ def test_a_rerun_gives_the_same_table_and_says_what_changed(project, tmp_path):
     assert "changed since that run: Mark (questioned)" in stichos("rerun", run_id, cwd=copy)
 
 
+def test_a_rerun_from_elsewhere_scores_with_the_same_model_or_says_that_it_is_another(project, tmp_path):
+    copy, elsewhere = shutil.copytree(project, tmp_path / "copy"), tmp_path / "elsewhere"
+    stichos("evaluate", "model_uri=models:/letters/1", f"texts={next(copy.rglob('Mark.txt'))}", "out=one", cwd=copy)
+    stichos("train", *write_study(elsewhere / "study"), *QUICK, "corpus.name=letters", cwd=elsewhere)
+    assert "unchanged" in stichos("rerun", copy / "one", "out=again", cwd=elsewhere)
+    pd.testing.assert_frame_equal(table(elsewhere / "again"), table(copy / "one"))
+    assert "changed since that run: the model" in stichos("rerun", copy / "one", "--dir=mlruns", cwd=elsewhere)
+
+
+def test_a_rerun_from_elsewhere_finds_relative_labels_beside_an_absolute_text(tmp_path):
+    words, text = book("Mark", 1200).split(), tmp_path / "book.tsv"
+    text.write_text("".join(f"1:{n + 1}\t{' '.join(words[20 * n : 20 * n + 20])}\n" for n in range(60)), "utf-8")
+    (there := tmp_path / "there").mkdir()
+    (there / "labels.csv").write_text("ref,label\n1:1-30,A\n1:31-60,B\n", "utf-8")
+    settings = [f"corpus.text={text}", "corpus.labels=labels.csv", "language=greek", "tracking.enabled=false"]
+    stichos("divide", *settings, "out=first", cwd=there)
+    assert "unchanged" in stichos("rerun", "there/first", cwd=tmp_path)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

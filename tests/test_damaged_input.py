@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from stichos.corpus.document import Document
 from stichos.corpus.export import omissions, token_table
 from stichos.corpus.files import read_bytes
-from stichos.corpus.labels import read_labels
+from stichos.corpus.label_files import read_labels
 from stichos.corpus.lists import listed_entries
 from stichos.corpus.load import select_range
 from stichos.corpus.pan import read_problems

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from stichos.cli.arguments import prepare
-from stichos.corpus.labels import read_labels
+from stichos.corpus.label_files import read_labels
 from stichos.corpus.references import ReferenceIndex
 from stichos.corpus.settings import LabelledCorpus
 from stichos.errors import StichosError
@@ -30,6 +30,10 @@ def labelled(tmp_path, content, encoding="utf-8", **settings):
         ("genesis 2", [4, 5, 6, 7]),
         ("Gen.1.2–Gen.1.3", [1, 2]),
         ("Gn 1,2-3", [1, 2]),
+        ("Gn 2,1-2.4", [4, 5, 7]),
+        ("Gn 1,1.3a, 2,2-3", [0, 2, 5, 6]),
+        ("Gen 1, 2", [*range(8)]),
+        ("Gen 1.1,3", [0, 2]),
         ("Gen 1:1, 3; 2:2-3a", [0, 2, 5, 6]),
         ("2:4", [7]),
         ("בראשית 1:2", [1]),
@@ -99,6 +103,10 @@ def test_choosing_among_more_than_two_labels(tmp_path):
         ("ref,label\nGen 1:1-2, 4,P\nGen 2,J\n", "row 2 has more cells"),
         ("chapter,verse,end chapter,label\n1,1,2,P\n", "seems to be part of the reference"),
         ("book,chapter,verse,label\nExod,2,1,P\nGen,,2,J\n", "row 3 has a verse but no chapter"),
+        ("book,chapter,range,label\nGen,1,1-2,P\n", "row 2, the reference is spread"),
+        ("passage,from,to,label\nGen 1,1,2,P\n", "row 2, the reference is spread"),
+        ("ref,verse,label\nGen 1,3,P\n", "row 2, the reference is spread"),
+        ('ref,label\n"Gen 1,2, 2",P\n', "not clear what the commas"),
         ("ref,label\nGen 1,P\n,J\n", "row 3 has a label but no reference"),
         ("ref,label,notes\nGen 1:1-2, 4,P\nGen 2,J,\n", "row 2, a comma"),
         ("ref,Noth,Driver\nGen 1,P,P\nGen 2,J,P\n", r"Noth, Driver.*corpus.column"),

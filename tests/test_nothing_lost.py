@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from support import ROOT, SMALL_VECTORS, book, books, client
 
-from stichos import StichosError, run_partition, run_study, score_texts
+from stichos import StichosError, run_partition, run_study, score_texts, storage
 from stichos.report.results import Results
 from stichos.text.language import built_in_language
 from stichos.text.tokenise import words_of
@@ -85,6 +85,15 @@ def test_results_stay_until_the_new_ones_are_whole_and_edits_stay_for_good(tmp_p
     study(tmp_path, out=tmp_path, seed=1, overwrite=True)
     assert [path.read_bytes() for path in tmp_path.glob("attribution.*kept*.csv")] == [b"my notes"]
     assert "verdict" in (tmp_path / "attribution.csv").read_text("utf-8")
+
+
+def test_a_file_behind_a_linked_folder_is_kept(tmp_path):
+    (tmp_path / "paper").mkdir()
+    (tmp_path / "paper/scores.svg").write_text("mine")
+    (output := Output(tmp_path / "out", "train", "k", overwrite=True)).prepare()
+    (tmp_path / "out/figures").symlink_to(tmp_path / "paper")
+    [kept] = output.publish(lambda folder: storage.write_text(folder / "figures/scores.svg", "new"))
+    assert [(tmp_path / "paper" / name).read_text() for name in (kept, "scores.svg")] == ["mine", "new"]
 
 
 def test_an_edit_is_noticed_in_a_folder_of_format_1(tmp_path):

@@ -165,6 +165,22 @@ def test_a_true_partition_is_found_and_a_wrong_label_is_named(woven):
     assert features.share.sum() == pytest.approx(1)
 
 
+def test_labels_in_a_series_or_a_file_go_by_reference_and_a_range_is_kept_to(woven, tmp_path):
+    verses = {f"{1 + number // 100}:{1 + number % 100}": verse for number, verse in enumerate(woven[0])}
+    labels = pd.Series(woven[1], list(verses), name="label").map({0: "A", 1: "B"})
+    labels.rename_axis("ref").to_csv(path := tmp_path / "labels.csv")
+    settings = {"language": "greek", "grid__ngram": [1], "grid__window": [2], "corpus__range": "2-3"}
+    for way in ({"labels": labels[::-1]}, {"labels": list(labels)}, {"corpus__labels": path}):
+        found = stichos.run_partition(verses, **way | settings).tables["assignments"]
+        assert dict(zip(found.ref, found.label, strict=True)) == labels[100:].to_dict()
+
+
+def test_verses_in_memory_lose_their_qere_as_a_file_does():
+    verses = [f"ויאמר (הוצא) [היצא] {word}" for word in ["אתך", "משה"] for _ in range(15)]
+    results = stichos.run_partition(verses, language="hebrew", grid__ngram=[1], grid__window=[1])
+    assert list(results.tables["editions"].words) == [3 * len(verses)]
+
+
 def test_a_text_without_labels_is_explored(woven):
     verses, labels = woven
     results = stichos.run_partition(verses, language="greek", grid__ngram=[1], grid__window=[1, 2, 4])

@@ -46,6 +46,21 @@ def test_references_before_lines_are_kept_and_are_not_words(tmp_path):
     assert words(read(tmp_path, "a.txt", text, span="Gen 1:2")) == "and the earth was void"
 
 
+def test_a_number_early_in_a_verse_is_no_reference(tmp_path):
+    verses = ["They went up", "And they fought", "The people fled", "There fell 3,000 men", "Seth lived 105 years"]
+    document = read(tmp_path, "a.txt", "".join(f"{number} {verse}\n" for number, verse in enumerate(verses, 1)))
+    assert (document.refs, document.texts) == ([*"12345"], verses)
+
+
+def test_a_folder_read_as_one_text_refuses_xml_that_it_cannot_read(tmp_path):
+    (tmp_path / "1.txt").write_text("the first chapter")
+    (tmp_path / "map.xml").write_text('<?xml version="1.0"?><verseMap/>')
+    assert words(load_document(str(tmp_path), ENGLISH)) == "the first chapter"
+    (tmp_path / "2.xml").write_text('<?xml version="1.0"?><chapter><para>the second</para></chapter>')
+    with pytest.raises(StichosError, match=r"2\.xml: it is XML with the root <chapter>"):
+        load_document(str(tmp_path), ENGLISH)
+
+
 def test_tei_keeps_only_the_authors_words(tmp_path):
     document = read(
         tmp_path,

@@ -11,7 +11,8 @@ from support import config
 
 from stichos import read_text
 from stichos.corpus.habits import spelling_warnings
-from stichos.corpus.load import Corpus, Member, load_document
+from stichos.corpus.load import load_document
+from stichos.corpus.members import Corpus, Member
 from stichos.progress import SILENT
 from stichos.text.language import built_in_language
 from stichos.workflows.train import survey

@@ -15,17 +15,9 @@ from stichos.corpus.document import Document
 from stichos.corpus.export import token_table
 from stichos.corpus.labels import labels_in_order
 from stichos.corpus.listing import group_in_title
-from stichos.corpus.load import (
-    Corpus,
-    Member,
-    documents_from_texts,
-    load_document,
-    require_layers,
-    require_script,
-    select_range,
-    side_problems,
-    with_library,
-)
+from stichos.corpus.load import documents_from_texts, load_document, require_layers, require_script, select_range
+from stichos.corpus.members import Corpus, Member, side_problems, with_library
+from stichos.corpus.readers import finished
 from stichos.corpus.reading import Reading
 from stichos.corpus.settings import Format
 from stichos.errors import StichosError, about
@@ -149,19 +141,26 @@ def run_partition(
 ) -> Results:
     """`verses` are in order, by reference or in a list. `labels` has one for each, or None for an unlabelled verse."""
     from stichos.workflows import partition
+    from stichos.workflows.one_text import load_labels
 
     group = {"corpus": "labelled", "corpus__text": IN_MEMORY, "corpus__name": "text"}
     config = _compose("sweep", PartitionConfig, track, group | settings)
-    document = _from_verses(verses, config.language, config.grid.layer or [])
-    if isinstance(labels, Mapping):
+    whole = _from_verses(verses, config.language, config.grid.layer or [])
+    document = select_range(whole, config.corpus.range)
+    if labels is None:
+        return partition.run_on(document, load_labels(config, document, whole.refs), config, SILENT)
+    if config.corpus.labels:
+        raise StichosError("Give labels or corpus__labels, not both.")
+    if isinstance(labels, Mapping) or (isinstance(labels, pd.Series) and _is_by_reference(labels, verses)):
         by_ref = {str(ref): label for ref, label in labels.items()}
-        if strays := sorted(by_ref.keys() - set(document.refs)):
+        if strays := sorted(by_ref.keys() - set(whole.refs)):
             raise StichosError(f"There is a label for '{strays[0]}', which is not one of the verses.")
-        labels = [by_ref.get(ref) for ref in document.refs]
-    if labels is not None and len(labels) != (count := len(document.refs)):
+    elif len(labels) == (count := len(whole.refs)):
+        by_ref = dict(zip(whole.refs, labels, strict=True))
+    else:
         raise StichosError(f"There are {count} verses but {len(labels)} labels. Use None for an unlabelled verse.")
-    given = None if labels is None else labels_in_order([None if pd.isna(x) else str(x) for x in labels], config.corpus)
-    return partition.run_on(document, given, config, SILENT)
+    in_order = [None if pd.isna(label) else str(label) for label in map(by_ref.get, document.refs)]
+    return partition.run_on(document, labels_in_order(in_order, config.corpus), config, SILENT)
 
 
 def divide_text(text: str | Path | Texts, *, track: bool = False, **settings: Any) -> Results:
@@ -209,11 +208,19 @@ def _from_verses(verses: Texts, language: Language, layers: Sequence[str]) -> Do
     pairs = _titled(verses, "")
     if blanks := [ref for ref, text in pairs if not isinstance(text, str)]:
         raise StichosError(f"The verse '{blanks[0]}' is not a string. Give an empty verse as ''.")
-    document = Document.from_reading("", Reading([ref for ref, _ in pairs], [text for _, text in pairs]), language)
+    reading = finished(Reading([ref for ref, _ in pairs], [text for _, text in pairs]), language)
+    document = Document.from_reading("", reading, language)
     with about("The text"):
         require_script(document, language)
         require_layers(document, layers)
     return document
+
+
+def _is_by_reference(labels: pd.Series, verses: Texts) -> bool:
+    """Otherwise its labels are in the order of the verses."""
+    if isinstance(verses, pd.Series):
+        return verses.index.is_unique
+    return isinstance(verses, Mapping) and not pd.api.types.is_integer_dtype(labels.index)
 
 
 def _titled(texts: Texts, stem: str) -> list[tuple[str, str]]:

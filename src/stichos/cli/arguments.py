@@ -43,7 +43,7 @@ def prepare(arguments: list[str], command: str) -> tuple[list[str], list[str]]:
         if command == "sweep" and key != setting and setting not in Grid.model_fields:
             # A grid over a study's settings is a multirun.
             items = value[1:-1] if value.startswith("[") and value.endswith("]") else value
-            overrides.append(f"{setting}={_quoted(setting, items.replace(', ', ','), multirun=True)}")
+            overrides.append(f"{prefix}{setting}={_quoted(setting, items.replace(', ', ','), multirun=True)}")
             if not is_multirun(flags) and not {"--cfg", "-c"} & set(flags):
                 flags.append("--multirun")
         else:

@@ -10,26 +10,34 @@ from stichos.errors import StichosError, some_of
 from stichos.storage import Json, read_json
 from stichos.text.language import built_in_language, built_in_languages
 from stichos.tracking.settings import Tracking
-from stichos.workflows.config import IN_MEMORY, LIBRARY, input_paths
+from stichos.workflows.config import IN_A_STORE, IN_MEMORY, LIBRARY, MODEL, input_paths
 from stichos.workflows.output import new_name
 
 
 def run(command: str, arguments: list[str]) -> None:
     parser = argparse.ArgumentParser("stichos rerun", description="Repeat a run from its stored config.")
     parser.add_argument("run", help="a run's id, or the folder of its results; a sweep runs each of its jobs")
-    parser.add_argument("--dir", default=Tracking().dir, help="the store; tracking.dir=DIR works too (%(default)s)")
+    parser.add_argument("--dir", help=f"the store; tracking.dir=DIR works too ({Tracking().dir})")
     parser.add_argument("--out", help="where the results go; out=DIR works too (a new folder under outputs/)")
     aliases = {"tracking.dir": "--dir", "out": "--out"}
     options = parser.parse_args(
         [aliases.get(key, key) + "".join(rest) for key, *rest in (a.partition("=") for a in arguments)]
     )
 
-    tracking = Tracking(dir=str(Path(options.dir).expanduser().resolve()))
+    tracking = Tracking(dir=str(Path(options.dir or Tracking().dir).expanduser().resolve()))
     out = Path(options.out or Path("outputs", new_name("rerun"))).expanduser().resolve()
     folder = Path(options.run).expanduser()
-    jobs = _from_folder(folder) if folder.exists() or not options.run.isalnum() else _from_store(options.run, tracking)
-    for name, stored in jobs.items():
-        _rerun(stored, tracking.dir, out / name)
+    is_folder = folder.exists() or not options.run.isalnum()
+    for name, stored in (_from_folder(folder) if is_folder else _from_store(options.run, tracking)).items():
+        store = _store_of_its_model(stored) if is_folder and not options.dir else None
+        _rerun(stored, store or tracking.dir, out / name)
+
+
+def _store_of_its_model(stored: Json) -> str | None:
+    """In another store, the same name and version may be another model."""
+    config = stored["config"]
+    own = Tracking(dir=str(Path(stored["folder"], Path(config["tracking"]["dir"]).expanduser())))
+    return own.dir if config.get("model_uri", "").startswith(IN_A_STORE) and own.has_runs else None
 
 
 def _from_store(run_id: str, tracking: Tracking) -> dict[str, Json]:
@@ -56,8 +64,7 @@ def _from_folder(folder: Path) -> dict[str, Json]:
 
 def _rerun(stored: Json, store: str, out: Path) -> None:
     config = stored["config"]
-    paths = input_paths(config)
-    if IN_MEMORY in paths:
+    if IN_MEMORY in (paths := input_paths(config)):
         raise StichosError("That run was made in Python on texts in memory, which are not stored. Run its code again.")
     config |= {"out": str(out), "overwrite": False, "tracking": config["tracking"] | {"dir": store, "alias": None}}
     if stored["kind"] in ("train", "partition"):
@@ -65,16 +72,18 @@ def _rerun(stored: Json, store: str, out: Path) -> None:
     if (name := config.get("language", {}).get("name")) in built_in_languages():
         config["language"] = built_in_language(name).model_dump() | config["language"]  # with the rules added since
     # Relative paths are read from here if they are here, as in a moved project, or else from where the run was made.
-    here = (paths and all(Path(path).exists() for path in paths)) or not Path(stored["folder"]).is_dir()
-    with chdir(Path.cwd() if here else stored["folder"]):
+    there = Path(stored["folder"])
+    with chdir(there if any((there / path).exists() and not Path(path).exists() for path in paths) else Path.cwd()):
         run_job(stored["kind"], config)
     now = read_json(out / "config.json")
     fingerprints = now["fingerprints"]
     if stored["format_version"] == 1:  # which had only the digest of the words
-        fingerprints = {title: value.partition("-")[0] for title, value in fingerprints.items() if title != LIBRARY}
+        fingerprints = {
+            key: value.partition("-")[0] for key, value in fingerprints.items() if key not in (LIBRARY, MODEL)
+        }
     changed = _differences(stored["fingerprints"], fingerprints)
     say(
-        f"\nThese texts have changed since that run: {some_of(changed)}."
+        f"\nThese have changed since that run: {some_of(changed)}."
         if changed
         else "\nThe texts are unchanged since that run."
     )

@@ -19,7 +19,7 @@ from rich.table import Table
 from rich.text import Text
 
 from stichos.progress import Progress
-from stichos.tracking.settings import Tracking, server_uri
+from stichos.tracking.settings import Tracking, server_uri, without_password
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -115,7 +115,7 @@ def show(results: Results, out: Path, tracking: Tracking) -> None:
 
 def ui_hint(tracking: Tracking) -> str:
     if uri := server_uri():
-        return regex.sub(r"://[^/]*@", "://", uri)
+        return without_password(uri)
     command = "stichos" if shutil.which("stichos") else str(Path(sys.executable).with_name("stichos"))
     given = {key: getattr(tracking, key) for key in ("dir", "experiment")}
     store = [f"tracking.{key}={value}" for key, value in given.items() if value != getattr(Tracking(), key)]

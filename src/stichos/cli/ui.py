@@ -9,7 +9,6 @@ import tempfile
 import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
-from pathlib import Path
 from urllib.parse import quote
 
 import psutil
@@ -17,7 +16,7 @@ import regex
 
 from stichos.cli.terminal import say
 from stichos.errors import StichosError
-from stichos.tracking.settings import Tracking, server_uri
+from stichos.tracking.settings import Tracking, server_uri, without_password
 
 # Seeds and cells would push all else off the first page. Each run's own page lists its children.
 _FILTER = "tags.kind != 'seed' and tags.kind != 'cell'"
@@ -34,7 +33,7 @@ def run(command: str, arguments: list[str]) -> None:
     parser.add_argument("--experiment", help="tracking.experiment=NAME works too (that of the latest run)")
     options = parser.parse_args([regex.sub(r"^tracking\.(?=dir=|experiment=)", "--", one) for one in arguments])
     server = server_uri() or ""
-    if not server and not (Path(options.dir).expanduser() / "mlflow.db").is_file():
+    if not server and not Tracking(dir=options.dir).has_runs:
         raise StichosError(f"There are no runs in {options.dir}. Run a study first, or give tracking.dir=DIR.")
     if not server.startswith("http"):
         try:
@@ -46,7 +45,7 @@ def run(command: str, arguments: list[str]) -> None:
     store = open_for_viewing(Tracking(dir=options.dir), options.experiment)
     page = f"/#/experiments/{store.experiment_id}/runs?workflowType=machine_learning&searchFilter={quote(_FILTER)}"
     if server.startswith("http"):
-        address = regex.sub(r"://[^/]*@", "://", server).rstrip("/")
+        address = without_password(server).rstrip("/")
         say(f"Your runs are on the server that MLFLOW_TRACKING_URI names. Open\n\n  {address}{page}")
         return
     if store.is_read_only:

@@ -77,10 +77,10 @@ class Document:
         if language.ignore:
             texts, ignored = list(texts), regex.compile(language.ignore)
             for unit, text in enumerate(texts):
-                if found := ignored.search(text):
+                if found := " ".join(one[0] for one in ignored.finditer(text)):
                     texts[unit] = ignored.sub(" ", text)
-                    if regex.search(r"\p{L}", found[0]):
-                        reading.drop("the edition's signs", " ".join(one[0] for one in ignored.finditer(text)), unit)
+                    if regex.search(r"\p{L}", found):
+                        reading.drop("the edition's signs", found, unit)
         words = tokenise(texts, language)
         for why, dropped in ((FOREIGN, words.foreign), ("numbers and lone signs", words.wordless)):
             for unit, own in groupby(dropped, itemgetter(0)):

@@ -12,7 +12,7 @@ from math import comb
 import numpy as np
 
 from stichos.corpus.document import Document
-from stichos.corpus.load import Corpus
+from stichos.corpus.members import Corpus
 from stichos.errors import some_of
 from stichos.text.normalise import apply_rules
 

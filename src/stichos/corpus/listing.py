@@ -81,7 +81,7 @@ def grouped_entries(path: Path, encodings: tuple[str, ...], problems: list[str])
 
 def group_in_title(title: str, separator: str = "_") -> str | None:
     """Austen_Pride, Jane Austen - Emma, or as in Tesserae and OpenITI, silius_italicus.punica."""
-    marks = (regex.search(mark, title) for mark in (" - ", regex.escape(separator), r"\.(?=\p{L})"))
+    marks = (regex.search(mark, title) for mark in (f" - |{regex.escape(separator)}", r"\.(?=\p{L})"))
     return next((title[: mark.start()].strip() or None for mark in marks if mark), None)
 
 
@@ -146,9 +146,7 @@ def _titles(entry: Entry) -> list[str]:
 def _with_author(entry: Entry) -> Entry:
     if entry.role != "known" or entry.author:
         return entry
-    stem = as_unicode(Path(entry.path).stem)
-    mark = "." if entry.path.endswith(".tess") else "_" if "_" in stem else " - "
-    return entry.model_copy(update={"author": stem.partition(mark)[0]})
+    return entry.model_copy(update={"author": _author_in_name(entry) or _file_title(entry)})
 
 
 def _one_spelling(entries: list[Entry]) -> list[Entry]:

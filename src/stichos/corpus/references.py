@@ -15,6 +15,7 @@ _POINT = regex.compile(
     regex.IGNORECASE,
 )
 _DASH = regex.compile(r"(?<=\d[a-dα-δ]*)\s*\p{Pd}\s*", regex.IGNORECASE)
+_COMMA_FIRST = regex.compile(r"\s*(?:\d[\s.]*(?=\p{L}))?\D*\d+,\d")
 _MONTH = "(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 _DATE_OR_TIME = regex.compile(
     rf"(?i)\d:\d\d:00\b|\d ?[ap]m\b|\d+/\d+/\d+|\d{{4}}-\d\d-\d\d|\d\d\.\d\d\.\d{{4}}"
@@ -61,6 +62,7 @@ class ReferenceIndex:
         self.citations = None if is_regular else CitationIndex(refs)
         self.repeated = {parse_point(ref.removesuffix(" (2)")) for ref in refs if ref.endswith(" (2)")}
         self.only_lines = all(ref.isdecimal() for ref in refs)
+        self.levels = max((len(numbers) for _, numbers in self.extents), default=0)
         self.books = {book for book, _ in self.extents}
 
     def spans(self, text: str) -> list[Span]:
@@ -73,15 +75,24 @@ class ReferenceIndex:
             )
         spans, previous = [], None
         for group in filter(str.strip, text.split(";")):
-            # Without a colon or a full stop between numbers, a comma parts chapter from verse: Gen 1,1.
-            items = group.split(",") if regex.search(r"\d[:.]\d|,\s", group) else [group]
-            for position, item in enumerate(items):
+            for position, item in enumerate(self._items(group)):
                 span, previous = self._span(item.strip(), previous, continues=position > 0)
                 spans.append(span)
         return spans
 
     def units(self, text: str) -> list[int]:
         return sorted({unit for span in self.spans(text) for unit in span.units})
+
+    def _items(self, group: str) -> list[str]:
+        """In German usage a comma parts chapter from verse, and a full stop one verse from the next: Gen 6,5-8.22."""
+        if not regex.search(r"\d[:.]\d|,\s", group):
+            return [group]
+        if self.levels < 2 or regex.search(r"\d:\d", group) or not _COMMA_FIRST.match(group):
+            return group.split(",")
+        chapters = regex.split(r",\s+", group)
+        if self.levels > 2 or not all(map(_COMMA_FIRST.match, chapters)):
+            raise StichosError(f"it is not clear what the commas in '{group.strip()}' part. Write it like 6:5-8, 22; 7")
+        return [item for chapter in chapters for item in regex.split(r"(?<=\d[a-d]?)\.(?=\d)", chapter)]
 
     def _span(self, text: str, previous: Point | None, continues: bool) -> tuple[Span, Point | None]:
         if self.citations:

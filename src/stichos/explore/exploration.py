@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from stichos.corpus.load import Member
+from stichos.corpus.members import Member
 from stichos.errors import StichosError, some_of
 from stichos.explore import maps, trees, zeta
 from stichos.explore.classification import CrossValidation, cross_validate

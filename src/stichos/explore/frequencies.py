@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from stichos.corpus.document import Layer, merge_layers
-from stichos.features.segments import MIXER
+from stichos.features.segments import chained
 from stichos.models.distances import frequent_columns
 from stichos.text.tokenise import offsets, ranges
 
@@ -95,9 +95,8 @@ def slices(ids: np.ndarray, length: int) -> np.ndarray:
 
 def _codes(symbols: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     """The place and the 64-bit code of each n-gram that holds no stopped symbol."""
-    count = max(0, len(symbols) - size + 1)
-    codes, is_whole = np.zeros(count, np.uint64), np.ones(count, bool)
+    codes = chained(symbols.astype(np.uint64), size)
+    is_whole = np.ones(len(codes), bool)
     for shift in range(size):
-        codes = codes * MIXER + symbols[shift : shift + count].astype(np.uint64)
-        is_whole &= symbols[shift : shift + count] != _STOPPED
+        is_whole &= symbols[shift : shift + len(codes)] != _STOPPED
     return np.flatnonzero(is_whole), codes[is_whole]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from stichos.corpus.load import Corpus
+from stichos.corpus.members import Corpus
 from stichos.explore.frequencies import count_features
 from stichos.explore.maps import Components, principal_components
 from stichos.explore.trees import Tree, resampled_support, ward_tree

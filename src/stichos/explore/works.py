@@ -6,9 +6,9 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from stichos.corpus.load import Member
-from stichos.validation.contrasts import components
-from stichos.verification.known_texts import Sketch
+from stichos.corpus.members import Member
+from stichos.validation.contrasts import components, sharing_a_label
+from stichos.validation.sketch import Sketch
 
 _STEP = 16
 _SHARED = 0.3  # of a text's runs of six words. An edition that differs in one word of eight keeps nearly half
@@ -29,8 +29,7 @@ def overlapping(members: Sequence[Member]) -> list[tuple[int, int]]:
 def number_works(members: Sequence[Member], overlaps: Sequence[tuple[int, int]]) -> np.ndarray:
     """Parts have one `work` in the list, or titles such as Iliad.part.3 or Emma vol 2."""
     names = [(member.author, member.work or _PART.sub("", member.document.title)) for member in members]
-    places = {name: place for place, name in enumerate(names)}
-    return components([*overlaps, *((place, places[name]) for place, name in enumerate(names))], len(members))
+    return components([*overlaps, *sharing_a_label(dict(enumerate(names)))], len(members))
 
 
 def work_of_column(title: str) -> str:

@@ -74,6 +74,14 @@ def _word_code(word: str) -> bytes:
     return blake2b(word.encode(), digest_size=8).digest()
 
 
+def chained(codes: np.ndarray, length: int) -> np.ndarray:
+    """One code for each run of so many."""
+    runs = codes[: max(0, len(codes) - length + 1)]
+    for shift in range(1, length):
+        runs = runs * MIXER + codes[shift : shift + len(runs)]
+    return runs
+
+
 def count_rows(ids: np.ndarray, size: int) -> sparse.csr_array:
     """Count the ids in each row of an array. A negative id counts for nothing."""
     present = ids >= 0

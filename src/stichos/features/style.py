@@ -14,7 +14,7 @@ from scipy import sparse
 
 from stichos.corpus.document import Layer
 from stichos.features.ngrams import character_ngrams, parts_of_words
-from stichos.features.segments import MIXER, Segments, count_rows, word_codes
+from stichos.features.segments import MIXER, Segments, chained, count_rows, word_codes
 
 BLOCK = 250
 PARTS = 3
@@ -89,11 +89,9 @@ def feature_weights(features: np.ndarray) -> np.ndarray:
 
 def is_first_occurrence(layer: Layer) -> np.ndarray:
     """For each word, false if it lies in a long run of words that the text has had before."""
-    codes = words = word_codes(layer.vocabulary)[layer.ids]
-    if len(words) < _REPEATED_RUN:
-        return np.ones(len(words), bool)
-    for shift in range(1, _REPEATED_RUN):
-        codes = codes[:-1] * MIXER + words[shift:]
+    if len(layer) < _REPEATED_RUN:
+        return np.ones(len(layer), bool)
+    codes = chained(word_codes(layer.vocabulary)[layer.ids], _REPEATED_RUN)
     repeated = np.ones(len(codes))
     repeated[np.unique(codes, return_index=True)[1]] = 0
     return np.convolve(repeated, np.ones(_REPEATED_RUN)) == 0

@@ -42,7 +42,7 @@ class ConvBiLstmSettings(NetworkSettings):
     lstm_units: PositiveInt
     dense_units: PositiveInt
     activation: Literal["relu", "gelu", "tanh"]
-    loss: Literal["categorical_crossentropy"]
+    loss: Literal["categorical_crossentropy"]  # the only one, named as in the paper's table
 
 
 class HybridSettings(NetworkSettings):

@@ -57,7 +57,7 @@ def comparison_results(
         answer.append(f"These settings failed: {some_of(failed)}.")
     return Results(
         f"{some_of(list(dict.fromkeys(job.corpus for job in done)), 3)}: {counted(len(jobs), 'setting')} compared",
-        "comparison.html", summary, tables, figures, {"jobs": jobs, "corpora": corpora, "findings": findings},
+        "comparison.html", summary, tables, figures, {"corpora": corpora, "findings": findings},
         answer=answer, account=sweep_methods([job.setting for job in done], done[0].setting, done[0].account),
         credits=list(dict.fromkeys(credit for job in done for credit in job.credits)),
     )  # fmt: skip

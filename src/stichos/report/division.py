@@ -12,6 +12,7 @@ from stichos.partition.hands.single_works import LEVEL
 from stichos.partition.settings import MOST_HANDS
 from stichos.report.division_figure import strip_figure
 from stichos.report.drawing import FILLS, tint
+from stichos.report.methods import counted
 from stichos.report.page import Link, links_along
 from stichos.report.reader import Reader, Shading
 from stichos.report.results import FOR_LINKS, Results
@@ -60,7 +61,7 @@ def division_results(
         "verses": description.examples,
     }
     summary: Json = description.metrics | {"library": reference.name}
-    count = f"{division.count} hand{'s' * (division.count > 1)}"
+    count = counted(division.count, "hand")
     title = f"{name}: {count}, as asked" if division.is_forced else f"{name}: {count}"
     if division.count == 1 and not division.is_forced:
         title = f"{name}: no change of hand found"

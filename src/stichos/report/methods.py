@@ -10,7 +10,7 @@ from stichos.report.findings import error_rate
 from stichos.text.language import Language
 
 if TYPE_CHECKING:
-    from stichos.corpus.load import Corpus
+    from stichos.corpus.members import Corpus
     from stichos.explore.exploration import Exploration
     from stichos.explore.settings import Exploring
     from stichos.partition.analysis import Partition
@@ -149,7 +149,8 @@ def division_methods(division: Division, name: str, language: Language, layer: s
         basis,
         f"The number of hands was fixed at {division.count}."
         if division.is_forced
-        else f"A split was made at p ≤ {single_works.LEVEL} divided by the number of hands found before it.",
+        else f"A split was made at p ≤ {single_works.LEVEL} divided by the number of hands found before it, "
+        "or where it was stronger than that of every single work.",
         "The words that mark a hand were ranked by log-likelihood [@dunning1993]." * (division.count > 1),
     )
 
@@ -220,7 +221,7 @@ def _segments(ensemble: Ensemble) -> str:
         vectors * model.reads_vectors,
         f"It was trained {counted(design.seeds, 'time')}, with seeds from {design.seed}, "
         + (
-            f"each time with one of up to {min(design.folds, design.seeds)} folds of the known texts held out."
+            f"each time with one of up to {design.fold_count} folds of the known texts held out."
             if design.protocol == "controlled"
             else "with no known text held out, as in the published protocol."
         ),

@@ -11,7 +11,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import stichos
-from stichos.corpus.load import Member
+from stichos.corpus.members import Member
 from stichos.parallel import Compute
 from stichos.report.images import FORMATS, render, render_all
 from stichos.report.page import Link, areas, fill_page

@@ -7,7 +7,7 @@ import pandas as pd
 
 from stichos.corpus.document import Document
 from stichos.corpus.habits import spelling_warnings
-from stichos.corpus.load import Corpus
+from stichos.corpus.members import Corpus
 from stichos.explore import stylo
 from stichos.explore.overview import Overview
 from stichos.explore.trees import RESAMPLES
@@ -26,6 +26,7 @@ from stichos.verification.study import Study
 from stichos.verification.verdict import threshold
 
 _MOST_DOCUMENTS, _MOST_CANDIDATES = 40, 12  # that get figures of their own
+_WHOLE_NUMBERS = dict.fromkeys(["first_word", "last_word", "count"], "Int64")  # empty cells would make them floats
 
 
 def study_results(study: Study, overview: Overview | None) -> Results:
@@ -59,7 +60,7 @@ def attribution_results(
     if attribution.clusters:
         summary["centroids"] = [attribution.clusters.low, attribution.clusters.high]
     tables = {"attribution": table, "chunks": attribution.chunks, "sections": attribution.sections}
-    tables["evidence"], figures = attribution.evidence.drop(columns=FOR_LINKS), {}
+    tables["evidence"], figures = attribution.evidence.drop(columns=FOR_LINKS).astype(_WHOLE_NUMBERS), {}
     if verifier := ensemble.verifier:
         summary["verifier"] = digest(verifier)  # the same for settings that differ only in their segment model
         tables["rivals"] = verifier.held_out_table()

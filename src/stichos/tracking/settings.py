@@ -1,7 +1,9 @@
 """Where runs are logged."""
 
 import os
+from pathlib import Path
 
+import regex
 from pydantic import Field, field_validator
 
 from stichos.settings import Settings
@@ -22,6 +24,14 @@ class Tracking(Settings):
             raise ValueError("MLflow reserves 'latest' and names like 'v1'")
         return alias
 
+    @property
+    def has_runs(self) -> bool:
+        return (Path(self.dir).expanduser() / "mlflow.db").is_file()
+
 
 def server_uri() -> str | None:
     return os.environ.get("MLFLOW_TRACKING_URI") or None
+
+
+def without_password(text: str) -> str:
+    return regex.sub(r"://[^/\s]*@", "://", text)

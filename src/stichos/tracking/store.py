@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
-import regex
 from filelock import FileLock
 from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
@@ -21,7 +20,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from stichos.errors import StichosError, some_of
 from stichos.storage import replacing
-from stichos.tracking.settings import Tracking, server_uri
+from stichos.tracking.settings import Tracking, server_uri, without_password
 
 # MLflow stores absolute artifact paths in these columns.
 _LOCATIONS = {
@@ -52,9 +51,7 @@ def explained() -> Iterator[None]:
         cause = " ".join(str(getattr(error.__cause__, "orig", error)).split())[:300]  # the database's own words
         message = f"Could not use {place}: {cause}"
         remedy = "Check the server, or unset MLFLOW_TRACKING_URI." if server_uri() else "Check the disk's free space."
-        raise StichosError(
-            regex.sub(r"://[^/\s]*@", "://", message), f"{remedy} Then run the same command again."
-        ) from error
+        raise StichosError(without_password(message), f"{remedy} Then run the same command again.") from error
 
 
 @explained()
@@ -73,7 +70,7 @@ def open_store(settings: Tracking, may_be_read_only: bool = False) -> Store:
 @explained()
 def open_existing_store(settings: Tracking) -> Store:
     """To read from. A mistyped folder must not become a new, empty store, and the user may have no experiment."""
-    if not server_uri() and not (Path(settings.dir).expanduser() / "mlflow.db").is_file():
+    if not server_uri() and not settings.has_runs:
         raise StichosError(f"There is no store of runs in {settings.dir}. Check tracking.dir, or run a study first.")
     return _open(settings, may_be_read_only=True)[0]
 

@@ -1,14 +1,14 @@
 """Who stands against whom in a study, and which documents are not independent of each other."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from stichos.corpus.load import Member
+from stichos.corpus.members import Member
 from stichos.features.segmentation import Segmentation
 from stichos.validation.overlap import Passage
 
@@ -41,8 +41,8 @@ def _contrast(name: str, members: Sequence[Member], texts: Segmentation, pairs: 
 
     sides = np.array([side_of(member) for member in members])
     links = [(first, second) for first, second in pairs if sides[first] == sides[second]]
-    works = {(member.author, member.work): index for index, member in enumerate(members) if member.work}
-    books = components(links + [(i, works[m.author, m.work]) for i, m in enumerate(members) if m.work], len(members))
+    works = {index: (member.author, member.work) for index, member in enumerate(members) if member.work}
+    books = components(links + sharing_a_label(works), len(members))
     one_source = []
     for side in (AUTHOR, OTHER):
         # A real outsider is someone whom the model has never read, and a real questioned text is another work.
@@ -51,13 +51,18 @@ def _contrast(name: str, members: Sequence[Member], texts: Segmentation, pairs: 
             for index, member in enumerate(members)
             if sides[index] == side and len(texts.rows(index))
         }
-        leaders = {source: index for index, source in sources.items()}
-        one_source.append(len(leaders) == 1)
-        if len(leaders) > 1:
-            links += [(index, leaders[source]) for index, source in sources.items()]
+        one_source.append(len(set(sources.values())) == 1)
+        if not one_source[-1]:
+            links += sharing_a_label(sources)
     groups = components(links, len(members))
     has_rivals = any(member.role == "known" for member in members)
     return Contrast(name, sides, groups, books if has_rivals else groups, one_source)
+
+
+def sharing_a_label(labels: Mapping[int, Hashable]) -> list[tuple[int, int]]:
+    """Links that join the items of each label."""
+    last = {label: item for item, label in labels.items()}
+    return [(item, last[label]) for item, label in labels.items()]
 
 
 def components(links: list[tuple[int, int]], count: int) -> np.ndarray:

@@ -18,7 +18,6 @@ class Fold:
     """The part of one seed in one contrast. Rows are those of the known texts, which come first."""
 
     contrast: Contrast
-    number: int
     split: Split
     held_out: np.ndarray  # rows
     held_out_documents: list[int]  # those that are held out whole
@@ -28,11 +27,10 @@ class Fold:
 def make_fold(contrast: Contrast, texts: Segmentation, passages: Sequence[Passage], design: Design, seed: int) -> Fold:
     owners = texts.owners[contrast.sides[texts.owners] != QUESTIONED]
     labels, turn = contrast.sides[owners], seed - design.seed
-    folds = max(2, min(design.folds, design.seeds))
     held_out = np.zeros(len(labels), bool)
     if design.protocol == "controlled":
         for side in (AUTHOR, OTHER):
-            held_out[_held_out_rows(contrast, texts, side, folds, turn, design.seed)] = True
+            held_out[_held_out_rows(contrast, texts, side, design.fold_count, turn, design.seed)] = True
     usable = ~held_out & ~_sharing_a_passage(texts, passages, held_out)
 
     random = np.random.default_rng(seed)
@@ -49,7 +47,7 @@ def make_fold(contrast: Contrast, texts: Segmentation, passages: Sequence[Passag
     train = _balanced([rows[size:] for rows, size in zip(classes, sizes, strict=True)], design.model.max_repeats)
     split = Split(seed, np.sort(train), np.sort(validation), np.where(usable, labels, -1).astype(np.int8), owners)
     whole = np.setdiff1d(owners[held_out], owners[~held_out]).tolist()
-    return Fold(contrast, turn % folds, split, np.flatnonzero(held_out), whole, function_words(texts, np.unique(train)))
+    return Fold(contrast, split, np.flatnonzero(held_out), whole, function_words(texts, np.unique(train)))
 
 
 def _balanced(classes: list[np.ndarray], max_repeats: float | None) -> np.ndarray:

@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from stichos.corpus.document import Document
-from stichos.features.segments import MIXER, word_codes
+from stichos.features.segments import chained, word_codes
 from stichos.text.tokenise import offsets
 
 RUN = 6
@@ -34,11 +34,7 @@ Passage = tuple[Span, Span]
 def run_codes(document: Document) -> np.ndarray:
     """A 64-bit code for each run of words, which is the same in any corpus."""
     layer = document.layers["word"]
-    words = word_codes(layer.vocabulary)[layer.ids]
-    codes = words[: max(0, len(words) - RUN + 1)]
-    for shift in range(1, RUN):
-        codes = codes * MIXER + words[shift : shift + len(codes)]
-    return codes
+    return chained(word_codes(layer.vocabulary)[layer.ids], RUN)
 
 
 def shared_passages(documents: Sequence[Document]) -> list[Passage]:

@@ -1,9 +1,9 @@
-"""The table of scores, which stands between training and judging.
+"""The table of scores, from which the segment model's results are read.
 
 It has a row for each segment and each seed that scored it. No seed scores a segment that it trained on.
 
     candidate  whom the seed was taught to tell from the rest: "author", or a candidate's name
-    seed, fold
+    seed
     document   its place in the `Segmentation`
     chunk, segment  their places in the document
     held_out   true for a known text, false for a questioned one
@@ -72,16 +72,13 @@ def summarise(
         return Scores(votes.sum(0) / seen.sum(0), by_seed, margins)
 
 
-def score_table(
-    texts: Segmentation, candidate: str, seed: int, fold: int, rows: np.ndarray, margins: np.ndarray
-) -> pd.DataFrame:
+def score_table(texts: Segmentation, candidate: str, seed: int, rows: np.ndarray, margins: np.ndarray) -> pd.DataFrame:
     """One seed's part of the table, for rows that are questioned."""
     documents = texts.owners[rows]
     return pd.DataFrame(
         {
             "candidate": candidate,
             "seed": seed,
-            "fold": np.int32(fold),
             "document": documents,
             "chunk": texts.chunks[rows],
             "segment": (rows - texts.starts[documents]).astype(np.int32),
@@ -97,7 +94,7 @@ def score_table(
 def held_out_scores(texts: Segmentation, fold: Fold, margins: np.ndarray) -> pd.DataFrame:
     contrast, documents = fold.contrast, texts.owners[fold.held_out]
     read = np.setdiff1d(fold.split.documents, fold.held_out_documents)
-    return score_table(texts, contrast.name, fold.split.seed, fold.number, fold.held_out, margins).assign(
+    return score_table(texts, contrast.name, fold.split.seed, fold.held_out, margins).assign(
         held_out=True,
         side=contrast.sides[documents].astype(np.int8),
         stranger=~np.isin(contrast.groups, contrast.groups[read])[documents],
@@ -107,7 +104,7 @@ def held_out_scores(texts: Segmentation, fold: Fold, margins: np.ndarray) -> pd.
 def joined(parts: Sequence[pd.DataFrame], texts: Segmentation) -> pd.DataFrame:
     """The whole table, which has its columns even if no seed was trained."""
     nothing = np.zeros(0, int)
-    return pd.concat(parts or [score_table(texts, "", 0, 0, nothing, nothing)], ignore_index=True)
+    return pd.concat(parts or [score_table(texts, "", 0, nothing, nothing)], ignore_index=True)
 
 
 def heldout_accuracy(table: pd.DataFrame) -> float | None:

@@ -24,5 +24,9 @@ class Design(Settings):
         return self.model.reads_vectors and self.embedding.kind == "contextual" and self.protocol != "paper"
 
     @property
+    def fold_count(self) -> int:
+        return max(2, min(self.folds, self.seeds))
+
+    @property
     def seed_numbers(self) -> range:
         return range(self.seed, self.seed + self.seeds)

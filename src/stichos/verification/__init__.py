@@ -1,1 +1,1 @@
-"""From the table of scores to verdicts."""
+"""Verdicts on whole documents, and the evidence from the table of scores."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from stichos.corpus.load import Member
+from stichos.corpus.members import Member
 from stichos.features.segmentation import Segmentation
 from stichos.validation.scores import DocumentScores
 from stichos.validation.settings import Design

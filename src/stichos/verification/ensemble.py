@@ -10,7 +10,7 @@ import numpy as np
 from stichos import storage
 from stichos.corpus.document import Document
 from stichos.corpus.footers import without_footer
-from stichos.corpus.load import Member
+from stichos.corpus.members import Member
 from stichos.features.embedding.learning import Embedding
 from stichos.features.inputs import Inputs
 from stichos.features.segmentation import segment
@@ -33,7 +33,6 @@ from stichos.verification.verifier import Verifier
 @dataclass(frozen=True)
 class TrainedSeed[Weights]:
     seed: int
-    fold: int
     weights: Weights
     unmasked: list[str] | None
     held_out_documents: list[int]
@@ -74,7 +73,7 @@ class Ensemble[Weights]:
             may_score = self.known_texts.may_score(texts, range(len(documents)), held_out)
             for seed, rows in zip(classifier.seeds, map(np.flatnonzero, may_score), strict=True):
                 margins = predict_all(model, seed.weights, inputs, seed.unmasked)[rows]
-                parts.append(score_table(texts, classifier.candidate, seed.seed, seed.fold, rows, margins))
+                parts.append(score_table(texts, classifier.candidate, seed.seed, rows, margins))
                 progress.advance()
         with one_thread():
             judgements = [judge_questioned(one, self.verifier, self.known_texts, self.design.risk) for one in documents]

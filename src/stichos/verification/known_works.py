@@ -10,10 +10,10 @@ import numpy as np
 import regex
 
 from stichos.corpus.document import Document, merge_layers
-from stichos.corpus.load import Member
+from stichos.corpus.members import Member
 from stichos.features.style import BLOCK, StyleCounts, count_style, is_first_occurrence
 from stichos.text.tokenise import offsets
-from stichos.validation.contrasts import components, editions
+from stichos.validation.contrasts import components, editions, sharing_a_label
 from stichos.validation.overlap import Passage
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+")
@@ -38,8 +38,7 @@ class KnownWork:
 def known_works(members: Sequence[Member], passages: Sequence[Passage]) -> list[KnownWork]:
     """The author's are by the writer "author". What a writer repeats counts once. His very short works count as one."""
     sides = [member.author if member.role == "known" else member.role for member in members]
-    labelled = {(sides[i], member.author, member.work): i for i, member in enumerate(members) if member.work}
-    links = [(i, labelled[sides[i], member.author, member.work]) for i, member in enumerate(members) if member.work]
+    links = sharing_a_label({i: (sides[i], one.author, one.work) for i, one in enumerate(members) if one.work})
     links += [(first, second) for first, second in editions(members, passages) if sides[first] == sides[second]]
     work_of = components(links, len(members))
     by_writer: dict[str, list[list[Member]]] = {}

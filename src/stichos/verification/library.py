@@ -8,11 +8,11 @@ import numpy as np
 
 from stichos import storage
 from stichos.corpus.document import Document
-from stichos.corpus.load import Corpus
+from stichos.corpus.members import Corpus
 from stichos.features.style import StyleCounts, choose_features, count_style, is_first_occurrence
 from stichos.settings import DATA
 from stichos.text.language import built_in_language
-from stichos.verification.known_texts import Sketch
+from stichos.validation.sketch import Sketch
 from stichos.verification.space import Works
 
 _MOST_BLOCKS = 96  # so that a part's sums fit a byte

@@ -16,7 +16,7 @@ def from_format_1(old: Json) -> Json:
         {
             "candidate": verifier["name"],
             "seeds": [
-                {"seed": design["seed"] + turn, "fold": turn % design["folds"], "unmasked": old["unmasked"]}
+                {"seed": design["seed"] + turn, "unmasked": old["unmasked"]}
                 | {"weights": _weights(design["model"]["kind"], weights, features), "held_out_documents": []}
                 for turn, weights in enumerate(verifier["weights"])
             ],

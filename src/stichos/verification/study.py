@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stichos.corpus.load import Corpus, Member
+from stichos.corpus.members import Corpus, Member
 from stichos.features.embedding.learning import Embedding, learn_embedding
 from stichos.features.inputs import Inputs
 from stichos.features.segmentation import Segmentation, function_words, segment
@@ -191,16 +191,14 @@ def _with_scores(
     for result in results:
         fold, name, seed = result.fold, result.fold.contrast.name, result.fold.split.seed
         rows = np.flatnonzero(asked[name, seed])
-        questioned = score_table(texts, name, seed, fold.number, first + rows, result.questioned_margins[rows])
+        questioned = score_table(texts, name, seed, first + rows, result.questioned_margins[rows])
         yield result, pd.concat([held_out_scores(texts, fold, result.saved.held_out_margins), questioned])
 
 
 def _seeds(candidate: str, results: Sequence[SeedResult]) -> Iterator[TrainedSeed[Any]]:
     for result in results:
         if (fold := result.fold).contrast.name == candidate:
-            yield TrainedSeed(
-                fold.split.seed, fold.number, result.saved.fit.weights, fold.unmasked, fold.held_out_documents
-            )
+            yield TrainedSeed(fold.split.seed, result.saved.fit.weights, fold.unmasked, fold.held_out_documents)
 
 
 def _seed_report(result: SeedResult, table: pd.DataFrame, texts: Segmentation) -> SeedReport:

@@ -16,7 +16,8 @@ from stichos.validation.settings import Design
 
 IN_MEMORY = "(texts in memory)"  # stands for a path in the config of a run made through the Python API
 MAX_SEEDS = 1000
-LIBRARY = "the library"  # its title among a run's fingerprints
+IN_A_STORE = ("models:", "runs:")
+LIBRARY, MODEL = "the library", "the model"  # their titles among a run's fingerprints
 
 
 class ReportSettings(Settings):
@@ -103,9 +104,13 @@ def checked[Config: JobConfig](schema: type[Config], values: dict[str, Any]) -> 
 
 
 def input_paths(config: dict[str, Any]) -> list[str]:
-    """Where a stored config's texts are."""
-    corpus = config.get("corpus", {})
-    return [path for path in (config.get("texts"), *map(corpus.get, ("path", "text", "train", "frequencies"))) if path]
+    """The values of a stored config that may name a file or folder."""
+    groups = {"corpus": ("path", "text", "labels", "train", "test", "frequencies"), "library": ("path",)}
+    groups |= {"embedding": ("path", "model")}
+    found = [(config.get(group) or {}).get(key) for group, keys in groups.items() for key in keys]
+    found += [config.get(key) for key in ("texts", "model_uri", "stop_list")]
+    found += [entry["path"] for entry in (config.get("corpus") or {}).get("documents") or []]
+    return [path for path in found if path and isinstance(path, str)]
 
 
 def job_kind(command: str, values: dict[str, Any]) -> str:

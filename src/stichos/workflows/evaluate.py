@@ -4,22 +4,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from stichos.corpus.listing import questioned_entries
-from stichos.corpus.load import Member, load_members
+from stichos.corpus.members import Member, load_members
 from stichos.errors import StichosError
 from stichos.progress import Progress
 from stichos.report.results import Results, edition_table
 from stichos.report.study import attribution_results
+from stichos.storage import digest
 from stichos.tracking.pyfunc import read_ensemble
 from stichos.tracking.registry import fetch_ensemble
 from stichos.tracking.runs import metric_keys
 from stichos.tracking.store import open_existing_store
 from stichos.verification.ensemble import Ensemble
-from stichos.workflows.config import EvaluateConfig
+from stichos.workflows.config import IN_A_STORE, MODEL, EvaluateConfig
 from stichos.workflows.job import prepare_job, start_job
 
 
 def load_model(config: EvaluateConfig) -> tuple[Ensemble, str]:
-    if config.model_uri.startswith(("models:", "runs:")):
+    if config.model_uri.startswith(IN_A_STORE):
         return fetch_ensemble(open_existing_store(config.tracking), config.model_uri)
     return read_ensemble(Path(config.model_uri).expanduser()), config.model_uri
 
@@ -42,7 +43,7 @@ def run_on(
     members: Sequence[Member], ensemble: Ensemble, uri: str, config: EvaluateConfig, progress: Progress
 ) -> Results:
     config, documents = config.model_copy(update={"model_uri": uri}), [member.document for member in members]
-    fingerprints = {document.title: document.fingerprint() for document in documents}
+    fingerprints = {document.title: document.fingerprint() for document in documents} | {MODEL: digest(ensemble)}
     with start_job("evaluate", f"{ensemble.name} on {Path(config.texts).name}", config, fingerprints, progress) as job:
         attribution = ensemble.score(documents, config.compute, progress)
         results = attribution_results(attribution, ensemble, documents, {"model_uri": uri})

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from stichos.corpus.files import as_saved, decode, read_bytes
 from stichos.corpus.listing import group_in_title, grouped_entries
-from stichos.corpus.load import Corpus, Member, load_members
+from stichos.corpus.members import Corpus, Member, load_members
 from stichos.errors import StichosError, about
 from stichos.progress import Progress
 from stichos.storage import as_unicode, digest

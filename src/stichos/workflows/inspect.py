@@ -6,7 +6,7 @@ from pathlib import Path
 import regex
 
 from stichos.corpus.export import as_lines, omissions
-from stichos.corpus.load import Corpus
+from stichos.corpus.members import Corpus
 from stichos.storage import as_text_cell, write_text
 from stichos.workflows.config import TrainConfig
 from stichos.workflows.output import Output, new_name

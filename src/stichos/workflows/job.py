@@ -25,14 +25,12 @@ _LIBRARIES = ("torch", "lightning", "numpy", "scikit-learn", "gensim", "mlflow")
 _FOR_FIGURES = ("stichos.report.images", "matplotlib.backends.backend_pdf", "fontTools.subset")
 _NOT_PARAMETERS = ("corpus.documents", "corpus.credits", "corpus.class_names", "language.", "compute.job")
 
-type _OptionalRun = Run | None  # a dataclass evaluates its annotations, which would load MLflow
-
 
 @dataclass(frozen=True)
 class Job:
     stored: Json  # config.json: all that it takes to run the job again
     output: Output | None
-    run: _OptionalRun
+    run: Run | None
     progress: Progress
     keeps_texts: bool = False
     sends_texts: bool = False  # to a tracking server

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from stichos.corpus.document import Document
 from stichos.corpus.downloads import is_built_in
-from stichos.corpus.labels import Labels, read_labels
-from stichos.corpus.load import Corpus, Member, load_document, require_layers, select_range, with_library
+from stichos.corpus.label_files import read_labels
+from stichos.corpus.labels import Labels
+from stichos.corpus.load import load_document, require_layers, select_range
+from stichos.corpus.members import Corpus, Member, with_library
 from stichos.corpus.settings import LabelledCorpus
 from stichos.errors import StichosError, about
 from stichos.partition.hands.reference import Reference, choose_reference

@@ -97,7 +97,7 @@ class Output:
         root, renamed = self.folder.resolve(), []
         for name in sorted({*new, *([] if amending else record["files"])}):
             path = self.folder / name
-            if not path.exists() or not path.parent.resolve().is_relative_to(root):
+            if not path.exists() or not (name in new or path.parent.resolve().is_relative_to(root)):
                 continue
             if name in record["files"] and self._is_unedited(name, record):
                 old[name] = [file_digest(path)]

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from stichos import cache
-from stichos.corpus.load import Corpus, survey_corpus, with_library
+from stichos.corpus.members import Corpus, survey_corpus, with_library
 from stichos.errors import StichosError
 from stichos.features.embedding.settings import ContextualSettings, PretrainedSettings, gensim_version
 from stichos.models.settings import NetworkSettings

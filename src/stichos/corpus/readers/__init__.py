@@ -1,4 +1,4 @@
-"""One reader for each format. A file's format is told from its content."""
+"""One reader for each format. A file's format is told from its suffix, or else its content."""
 
 import io
 import zipfile
@@ -21,14 +21,15 @@ from stichos.text.language import Language
 
 
 class NoTextError(StichosError):
-    """Well-formed XML of a kind that holds no text."""
+    """The map of verse numbers that comes with morphhb."""
 
 
 def _read_xml(text: str) -> Reading:
     root = parse_xml(text.lstrip().encode(), "utf-8")
     walkers = {"TEI": Tei, "TEI.2": Tei, "teiCorpus": Tei, "osis": Osis, "html": html.Html, "usx": usfm.Usx}
     if (name := local_name(root)) not in walkers:
-        raise NoTextError(f"it is XML with the root <{name}>, not TEI or OSIS. Convert it, or save it as text.")
+        kind = NoTextError if name == "verseMap" else StichosError
+        raise kind(f"it is XML with the root <{name}>, not TEI or OSIS. Convert it, or save it as text.")
     return walkers[name]().read(root)
 
 
@@ -72,13 +73,13 @@ def read_file(path: Path, content: bytes, language: Language, form: Format | Non
     if path.is_dir():
         return text_fabric.read_text_fabric(path).finish()
     if b"%PDF-" in content[:64]:
-        return _finished(pdf.read_pdf(content), language)
+        return finished(pdf.read_pdf(content), language, form)
     if not is_zip(content):
         return read_string(decode(content, language.encodings), language, form or _BY_SUFFIX.get(path.suffix.lower()))
     parts = zipfile.ZipFile(io.BytesIO(content)).namelist()
     for part, reader in _ARCHIVES.items():
         if part in parts:
-            return _finished(reader(content), language, form)
+            return finished(reader(content), language, form)
     raise StichosError("it is an archive, but not a Word, OpenDocument or EPUB file. Unpack it.")
 
 
@@ -91,10 +92,10 @@ def read_string(text: str, language: Language, form: str | None = None) -> Readi
         form = next(name for name, (_, pattern) in _TEXT_FORMATS.items() if regex.search(pattern, opening))
     if form not in _TEXT_FORMATS:
         raise StichosError(f"it is not in the format '{form}'. Correct or remove its format setting.")
-    return _finished(_TEXT_FORMATS[form][0](text), language, form)
+    return finished(_TEXT_FORMATS[form][0](text), language, form)
 
 
-def _finished(reading: Reading, language: Language, form: str | None = None) -> Reading:
+def finished(reading: Reading, language: Language, form: str | None = None) -> Reading:
     """With the conventions undone that an edition may follow in any format."""
     texts = reading.finish().texts
     sample = " ".join(text[:500] for text in texts[:: max(1, len(texts) // 50)])

@@ -11,10 +11,14 @@ from stichos.corpus.books import CANON, book_name
 from stichos.corpus.readers.furniture import remove_furniture
 from stichos.corpus.reading import Omission, Reading
 
-_REFERENCED = regex.compile(
-    r"[\s\p{Cf}]*+[\[(]?(?P<book>(?:\d[ .]?)?\p{L}[\p{L}\p{M}]*+(?:[ ._]{1,2}\p{L}[\p{L}\p{M}]*+){0,2})?[\s.]{0,2}"
-    r"(?P<numbers>\d{1,9}(?:[:.,]\d{1,9}|\t\d{1,9}(?=\t)){0,8}[a-d]?)[\]).:]?(?:\s+(?P<text>.*)|$)",
-    regex.DOTALL,
+_BOOK = r"(?:\d[ .]?)?\p{L}[\p{L}\p{M}]*+(?:[ ._]{1,2}\p{L}[\p{L}\p{M}]*+){0,2}"
+_REFERENCED, _NUMBERED = (
+    regex.compile(
+        rf"[\s\p{{Cf}}]*+[\[(]?(?P<book>{book})?[\s.]{{0,2}}"
+        r"(?P<numbers>\d{1,9}(?:[:.,]\d{1,9}|\t\d{1,9}(?=\t)){0,8}[a-d]?)[\]).:]?(?:\s+(?P<text>.*)|$)",
+        regex.DOTALL,
+    )
+    for book in (_BOOK, "(?!)")
 )
 _HEBREW_NUMBERS = regex.compile(r"\p{Cf}*+(?:[א-ת]++ ){0,3}\K([א-ת\"'׳״]{1,4})[:,]([א-ת\"'׳״]{1,4})(?=\s)")
 _NUMERALS = dict(zip("אבגדהוזחטיכלמנסעפצק", [*range(1, 10), *range(10, 101, 10)], strict=True))
@@ -59,6 +63,8 @@ def _read_referenced(lines: list[str], numbers: list[int]) -> tuple[Reading, lis
         return None
     reading, starts = Reading(), list[int]()
     for place, (line, head) in enumerate(zip(lines, map(_head, lines), strict=True)):
+        if head and head["book"] and not books and not _is_chapter_and_verse(head):
+            head = _NUMBERED.match(line)  # '4 There fell 3,000 men' is verse 4, and names no book like '1 Sam'
         if head and is_wrapped and not _is_chapter_and_verse(head):
             head = None
         if head and (not head["numbers"].isdigit() or (bare_numbers and bool(head["book"]) == bool(books))):

@@ -1,1 +1,1 @@
-"""Words to vectors: fastText, word2vec and transformers."""
+"""Words to vectors: counted ones, fastText, word2vec and transformers."""

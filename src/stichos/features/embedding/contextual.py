@@ -68,14 +68,13 @@ class Transformer:
 
 def pin(settings: ContextualSettings, compute: Compute) -> Transformer:
     """Name the very folder or commit, so that a stored model keeps the vectors that it was trained on."""
-    from huggingface_hub import try_to_load_from_cache
-
     source = Transformer(settings.model, settings.revision, settings.depth, compute.precision)
     if is_local := (folder := Path(settings.model).expanduser()).is_dir():
         source = replace(source, model=str(folder.resolve()))
     _load("AutoConfig", source)
     if is_local:
         return source
+    from huggingface_hub import try_to_load_from_cache  # it comes with the extra that `_load` asks for
 
     config = try_to_load_from_cache(settings.model, "config.json", revision=settings.revision)
     return replace(source, revision=Path(config).parent.name) if isinstance(config, str) else source

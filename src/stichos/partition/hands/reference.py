@@ -6,7 +6,7 @@ import numpy as np
 
 from stichos import cache, storage
 from stichos.corpus.document import Document
-from stichos.corpus.load import Corpus, Member
+from stichos.corpus.members import Corpus, Member
 from stichos.errors import StichosError, some_of
 from stichos.parallel import Compute
 from stichos.partition.hands.single_works import BUILT_IN, LENGTHS, LEVEL, SingleWorks, Work

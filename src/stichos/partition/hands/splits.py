@@ -6,7 +6,7 @@ from scipy.special import entr, log_expit, logit
 from stichos.partition.hands.discriminant import Discriminant
 
 JOIN, INSERTION, ALTERNATION = range(3)
-SHORTEST_HAND = 500  # of a hand; in a very short text, a quarter of it
+SHORTEST_HAND = 500  # words; in a very short text, a quarter of it
 _MOST_CUTS = 500
 _SMOOTHING, _MOST_WINDOWS = 50, 800  # words; windows
 _PATTERNS, _ROUNDS = 6, 8
