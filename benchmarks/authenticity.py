@@ -17,7 +17,7 @@ import pandas as pd
 from trials import Texts, fit, make_trials
 
 from stichos.corpus.document import Document
-from stichos.corpus.load import Member
+from stichos.corpus.members import Member
 from stichos.corpus.reading import Reading
 from stichos.settings import DATA
 from stichos.storage import write_json

@@ -9,7 +9,8 @@ import pandas as pd
 from made_texts import interleaved
 
 from stichos.corpus.labels import Labels
-from stichos.corpus.load import Corpus, load_document
+from stichos.corpus.load import load_document
+from stichos.corpus.members import Corpus
 from stichos.parallel import Compute
 from stichos.partition.hands.direct import compare_parts
 from stichos.partition.hands.division import divide
