@@ -1,13 +1,19 @@
 """What a report gives for publishing, and what it keeps of the texts."""
 
+import io
 import re
 
 import matplotlib
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from fontTools.ttLib import TTFont
 from lxml import etree
+from matplotlib.figure import Figure
 from pdfminer.high_level import extract_text
+from pdfminer.pdfpage import PDFPage
+from pdfminer.pdftypes import resolve1
 from PIL import Image
 from support import NARRATIVES, PAUL, ROOT, book, books, quotations, stichos
 
@@ -88,6 +94,25 @@ def test_figures_are_fit_for_print(results):
     assert "1 Corinthians" in etree.parse(figures / "scores.svg").xpath("//*[local-name() = 'text']/text()")
     assert "1 Corinthians" in extract_text(figures / "scores.pdf")
     assert round(min(Image.open(figures / "scores.png").info["dpi"])) == 300
+
+
+def test_a_pdf_draws_the_same_glyphs_without_its_fonts_layout_tables():
+    def drawn(pdf):
+        [page], tables, shapes = PDFPage.get_pages(io.BytesIO(pdf)), set(), []
+        for font in resolve1(page.resources["Font"]).values():
+            described = resolve1(resolve1(resolve1(font)["DescendantFonts"])[0])
+            embedded = TTFont(io.BytesIO(resolve1(resolve1(described["FontDescriptor"])["FontFile2"]).get_data()))
+            numbers, outlines = resolve1(described["CIDToGIDMap"]).get_data(), embedded["glyf"]
+            glyphs = [outlines[embedded.getGlyphName(number)] for number in np.frombuffer(numbers, ">u2").tolist()]
+            shapes += [list(glyph.getCoordinates(outlines)[0]) for glyph in glyphs]
+            tables.update(embedded.keys())
+        return "GPOS" in tables, resolve1(page.contents[0]).get_data(), shapes
+
+    (figure := Figure()).text(0.1, 0.5, "AVAT office Ἐπιστολή בְּרֵאשִׁית رسالة الغزالي")
+    ours = drawn(render(figure, "pdf"))
+    with matplotlib.rc_context({"pdf.fonttype": 42}):
+        figure.savefig(plain := io.BytesIO(), format="pdf", dpi=300)
+    assert drawn(plain.getvalue()) == (True, *ours[1:]) and not ours[0]
 
 
 def test_a_chunk_has_its_opening_words(results):

@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 
 import regex
 from matplotlib import rc_context, rcParams, rcParamsOrig
@@ -16,6 +17,7 @@ FORMATS = ("svg", "pdf", "png")
 _DPI = 300
 _WORTH_PROCESSES = 3  # figures
 # Fixed ids and no date, so that one figure is always the same file.
+_STYLE: dict = {"svg.hashsalt": "stichos", "svg.fonttype": "none", "pdf.fonttype": 42}
 _OPTIONS: dict[str, dict] = {
     "svg": {"metadata": {"Date": None}},
     "pdf": {"metadata": {"CreationDate": None}},
@@ -33,10 +35,23 @@ def quietly() -> warnings.catch_warnings:
 
 
 def render(figure: Figure, kind: str) -> bytes:
-    with rc_context({"svg.hashsalt": "stichos", "svg.fonttype": "none", "pdf.fonttype": 42}), quietly():
+    with rc_context(_STYLE), quietly(), _fonts_without_layout() if kind == "pdf" else nullcontext():
         lay_out(figure)
         figure.savefig(stream := io.BytesIO(), format=kind, dpi=_DPI, **_OPTIONS[kind])
     return stream.getvalue()
+
+
+@contextmanager
+def _fonts_without_layout() -> Iterator[None]:
+    """A PDF's glyphs are already shaped and placed, yet subsetting the tables for that takes half of its time."""
+    from fontTools.subset import Options
+
+    before = Options._drop_tables_default  # Matplotlib passes no options on
+    Options._drop_tables_default = [*before, "GSUB", "GPOS", "GDEF", "MATH", "kern"]
+    try:
+        yield
+    finally:
+        Options._drop_tables_default = before
 
 
 def render_all(figures: Mapping[str, Figure], compute: Compute) -> dict[tuple[str, str], bytes]:
