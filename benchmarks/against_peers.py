@@ -10,6 +10,7 @@ from stichos.corpus.downloads import locate
 from stichos.features.embedding.learning import learn_embedding
 from stichos.features.segmentation import segment
 from stichos.features.segments import Segments
+from stichos.parallel import Compute
 from stichos.progress import SILENT
 from stichos.validation.contrasts import make_contrasts
 from stichos.validation.folds import make_fold
@@ -102,8 +103,14 @@ def contextual(bench):
                 batch = [segments.spelt(index) for index in range(start, min(start + 32, len(segments)))]
                 model(**tokeniser(batch, is_split_into_words=True, padding=True, return_tensors="pt"))
 
-    ours = timed(lambda: learn_embedding(config.embedding, segments, None, config.language, config.compute, SILENT))
-    row(f"mBERT vectors of {len(segments):,} segments", ours, None, "transformers", timed(plain))
+    def vectors(compute):
+        return learn_embedding(config.embedding, segments, None, config.language, compute, SILENT)[1].open_table()
+
+    ours = timed(lambda: vectors(config.compute))
+    both = (torch.tensor(vectors(one)).float() for one in (config.compute, Compute(precision="float32")))
+    cosines = torch.cosine_similarity(*both)
+    likeness = f"cosine to float32's {cosines.mean():.5f}; least {cosines.min():.4f}"
+    row(f"mBERT vectors of {len(segments):,} segments ({likeness})", ours, None, "transformers", timed(plain))
 
 
 def startup(bench):

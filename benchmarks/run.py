@@ -19,7 +19,7 @@ PEERS = [
     against_peers.contextual,
     against_peers.startup,
 ]
-SCALING = [scaling.study, scaling.explore, scaling.crowds, scaling.bible, scaling.store]
+SCALING = [scaling.study, scaling.resume, scaling.explore, scaling.crowds, scaling.bible, scaling.store]
 BENCHMARKS = {function.__name__: function for function in [*PEERS, *SCALING]}
 
 if __name__ == "__main__":

@@ -1,8 +1,13 @@
 """Each interface on a usual input and on one ten times its size. No default was chosen on these texts."""
 
+import filecmp
 import itertools
+import os
 import random
 import re
+import subprocess
+import sys
+import time
 
 from bench import row, timed
 
@@ -50,6 +55,20 @@ def study(bench):
         row(f"`mlflow.pyfunc`, {words} words", result.seconds, result.peak_gb)
         result = bench.python(f"import pathlib, stichos; stichos.score_texts('models:/small/latest', {texts})")
         row(f"`score_texts`, {words} words", result.seconds, result.peak_gb)
+
+
+def resume(bench):
+    """A study of 200 seeds, killed once half of them are saved, beside one that runs through."""
+    command = ["train", *write_study(bench, "resumed", 0.1), "seeds=200"]
+    whole, cache = bench.stichos(*command, "out=whole", cache="resumed-cache"), bench.folder / "resumed-cache"
+    options = {"cwd": bench.folder, "env": os.environ | {"STICHOS_CACHE": str(cache)}, "stdout": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-m", "stichos", *command], **options) as first:
+        while first.poll() is None and len(list(cache.glob("seeds/*/seed-*.npz"))) < 100:
+            time.sleep(0.1)
+        first.kill()
+    rest = bench.stichos(*command, "out=rest", cache="resumed-cache")
+    same = filecmp.cmp(*(bench.folder / out / "attribution.csv" for out in ("whole", "rest")), shallow=False)
+    row(f"`train`, resumed half-way (same table: {same})", rest.seconds, rest.peak_gb, "unbroken", whole.seconds)
 
 
 def write_texts(bench, count, words):
