@@ -1,5 +1,6 @@
 """Run a study, from a corpus to verdicts. `run_study` reads from top to bottom."""
 
+import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -34,11 +35,14 @@ from stichos.verification.calibration import Calibration
 from stichos.verification.controls import collect_controls
 from stichos.verification.ensemble import Classifier, Ensemble, TrainedSeed, model_inputs
 from stichos.verification.evidence import word_weights
-from stichos.verification.judging import judge_control, judge_questioned
+from stichos.verification.judging import Judgement, judge_control, judge_questioned
 from stichos.verification.known_texts import KnownTexts
-from stichos.verification.known_works import known_works
+from stichos.verification.known_works import KnownWork, known_works
 from stichos.verification.library import open_library
 from stichos.verification.rivals import build_verifier
+from stichos.verification.verifier import Verifier
+
+_MANY_CANDIDATES = 10  # with so many, the verifier would keep the workers waiting
 
 
 @dataclass(frozen=True)
@@ -80,24 +84,13 @@ def run_study(
     known_texts, passages = KnownTexts.of(texts.documents[: len(known)]), shared_passages(texts.documents[: len(known)])
 
     # 2. Verdicts, from the verifier of whole documents. Questioned ones are shown first, and all in the user's order.
-    progress.stage("Comparing the texts with the author and his rivals")
-    works = known_works(known, passages)
-    names: dict[str, str | None] = {name: name for name in corpus.candidates}
-    with one_thread():
-        verifier = build_verifier(
-            works, names or {"author": corpus.author}, open_library(corpus), Calibration.built_in(corpus.language.name)
-        )
     listed = {id(member): place for place, member in enumerate(corpus.members)}
     order = sorted(range(len(members)), key=lambda i: (i < len(known), listed[id(members[i])]))
     shown = {i: members[i] for i in order if i >= len(known) or design.protocol == "controlled"}
-    work_of = {id(document): work for work in works for document in work.documents}
-    with one_thread():
-        judgements = {
-            i: judge_questioned(member.document, verifier, known_texts, design.risk)
-            if member.role == "questioned"
-            else judge_control(member.document, work_of.get(id(member.document)), verifier, design.risk)
-            for i, member in shown.items()
-        }
+    verdicts = functools.cache(lambda: _verdicts(corpus, known_works(known, passages), shown, known_texts, design.risk))
+    if len(corpus.candidates) < _MANY_CANDIDATES:  # while the workers are still importing
+        progress.stage("Comparing the texts with the author and his rivals")
+        verdicts()
 
     # 3. The segment model, for the author or each candidate against the rest. It needs outsiders to learn from.
     has_two_sides = any(member.role != "author" for member in known)
@@ -114,6 +107,8 @@ def run_study(
                 finished[result.fold.contrast.name, result.fold.split.seed] = result, part
                 if on_seed:
                     on_seed(_seed_report(result, part, texts))
+                verdicts()  # or else now, while they go on
+    verifier, judgements = verdicts()
     seeds = [finished[key][0] for key in sorted(finished)]
     table = joined([finished[key][1] for key in sorted(finished)], texts)
 
@@ -158,6 +153,22 @@ def run_study(
 def training_order(members: Sequence[Member]) -> list[Member]:
     """Known texts first, in an order that their words decide and the user's listing does not."""
     return sorted(members, key=lambda member: (member.role == "questioned", member.document.words_fingerprint))
+
+
+def _verdicts(
+    corpus: Corpus, works: list[KnownWork], shown: dict[int, Member], known_texts: KnownTexts, risk: float
+) -> tuple[Verifier, dict[int, Judgement]]:
+    names: dict[str, str | None] = {name: name for name in corpus.candidates} or {"author": corpus.author}
+    work_of = {id(document): work for work in works for document in work.documents}
+    library, calibration = open_library(corpus), Calibration.built_in(corpus.language.name)
+    with one_thread():
+        verifier = build_verifier(works, names, library, calibration)
+        return verifier, {
+            i: judge_questioned(member.document, verifier, known_texts, risk)
+            if member.role == "questioned"
+            else judge_control(member.document, work_of.get(id(member.document)), verifier, risk)
+            for i, member in shown.items()
+        }
 
 
 def _inputs(
