@@ -165,6 +165,8 @@ def test_a_rerun_from_elsewhere_scores_with_the_same_model_or_says_that_it_is_an
     assert "unchanged" in stichos("rerun", copy / "one", "out=again", cwd=elsewhere)
     pd.testing.assert_frame_equal(table(elsewhere / "again"), table(copy / "one"))
     assert "changed since that run: the model" in stichos("rerun", copy / "one", "--dir=mlruns", cwd=elsewhere)
+    stichos("rerun", "one", "out=two", cwd=(second := shutil.copytree(copy, tmp_path / "second")))
+    assert client(second)[0].get_run(summary(second / "two")["run_id"]).info.status == "FINISHED"
 
 
 def test_a_rerun_from_elsewhere_finds_relative_labels_beside_an_absolute_text(tmp_path):

@@ -178,6 +178,7 @@ def test_stylos_folders_are_a_study_of_candidates_however_their_names_are_spelt(
 def test_a_candidate_is_named_by_the_start_of_a_files_name(tmp_path):
     names = {"Austen_Emma - a novel.txt": "Austen", "Jane Eyre - Diary.txt": "Jane Eyre", "St. Paul.txt": "St. Paul"}
     names |= {"Jane Austen - Pride_and_Prejudice.txt": "Jane Austen", "0255Jahiz.Hayawan.JK001-ara1": "0255Jahiz"}
+    names |= {"St.John.txt": "St.John", "H.G. Wells.txt": "H.G. Wells"}
     names |= {"caesar.de_bello_gallico.tess": "caesar", "sallust.catilina.tess": "sallust"}
     (tmp_path / "known").mkdir()
     for name in names:

@@ -170,8 +170,8 @@ def test_labels_in_a_series_or_a_file_go_by_reference_and_a_range_is_kept_to(wov
     labels = pd.Series(woven[1], list(verses), name="label").map({0: "A", 1: "B"})
     labels.rename_axis("ref").to_csv(path := tmp_path / "labels.csv")
     settings = {"language": "greek", "grid__ngram": [1], "grid__window": [2], "corpus__range": "2-3"}
-    for way in ({"labels": labels[::-1]}, {"labels": list(labels)}, {"corpus__labels": path}):
-        found = stichos.run_partition(verses, **way | settings).tables["assignments"]
+    for way in ({"labels": labels[::-1]}, {"labels": labels.reset_index(drop=True)}, {"corpus__labels": path}):
+        found = stichos.run_partition(pd.Series(verses), **way | settings).tables["assignments"]
         assert dict(zip(found.ref, found.label, strict=True)) == labels[100:].to_dict()
 
 

@@ -52,6 +52,17 @@ def test_a_number_early_in_a_verse_is_no_reference(tmp_path):
     assert (document.refs, document.texts) == ([*"12345"], verses)
 
 
+@pytest.mark.parametrize(
+    ("heads", "refs"),
+    [
+        (["Gen 1,1", "2", "3", "4", "Gen 2,1"], ["Gen.1.1", "2", "3", "4", "Gen.2.1"]),
+        (["1 Enoch 1:1", "1:2", "1:3", "1:4", "App. 2.1"], ["1 Enoch 1:1", "1:2", "1:3", "1:4", "App 2.1"]),
+    ],
+)
+def test_a_book_may_be_named_on_few_lines(tmp_path, heads, refs):
+    assert read(tmp_path, "a.txt", "".join(f"{head} and so on\n" for head in heads)).refs == refs
+
+
 def test_a_folder_read_as_one_text_refuses_xml_that_it_cannot_read(tmp_path):
     (tmp_path / "1.txt").write_text("the first chapter")
     (tmp_path / "map.xml").write_text('<?xml version="1.0"?><verseMap/>')

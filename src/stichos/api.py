@@ -152,7 +152,8 @@ def run_partition(
     if config.corpus.labels:
         raise StichosError("Give labels or corpus__labels, not both.")
     if isinstance(labels, Mapping) or (isinstance(labels, pd.Series) and _is_by_reference(labels, verses)):
-        by_ref = {str(ref): label for ref, label in labels.items()}
+        if len(by_ref := {str(ref): label for ref, label in labels.items()}) < len(labels):
+            raise StichosError("A verse has two labels. Keep one for each.")
         if strays := sorted(by_ref.keys() - set(whole.refs)):
             raise StichosError(f"There is a label for '{strays[0]}', which is not one of the verses.")
     elif len(labels) == (count := len(whole.refs)):
@@ -217,10 +218,10 @@ def _from_verses(verses: Texts, language: Language, layers: Sequence[str]) -> Do
 
 
 def _is_by_reference(labels: pd.Series, verses: Texts) -> bool:
-    """Otherwise its labels are in the order of the verses."""
-    if isinstance(verses, pd.Series):
-        return verses.index.is_unique
-    return isinstance(verses, Mapping) and not pd.api.types.is_integer_dtype(labels.index)
+    """If it has an index of its own that names some verses. Otherwise its labels are in the order of the verses."""
+    own, refs = list(map(str, labels.index)), [ref for ref, _ in _titled(verses, "")]
+    is_in_order = own in (refs, list(map(str, range(len(labels)))))
+    return isinstance(verses, Mapping | pd.Series) and not is_in_order and not set(own).isdisjoint(refs)
 
 
 def _titled(texts: Texts, stem: str) -> list[tuple[str, str]]:

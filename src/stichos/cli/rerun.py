@@ -29,15 +29,18 @@ def run(command: str, arguments: list[str]) -> None:
     folder = Path(options.run).expanduser()
     is_folder = folder.exists() or not options.run.isalnum()
     for name, stored in (_from_folder(folder) if is_folder else _from_store(options.run, tracking)).items():
-        store = _store_of_its_model(stored) if is_folder and not options.dir else None
+        store = _store_of_its_model(stored, folder) if is_folder and not options.dir else None
         _rerun(stored, store or tracking.dir, out / name)
 
 
-def _store_of_its_model(stored: Json) -> str | None:
-    """In another store, the same name and version may be another model."""
+def _store_of_its_model(stored: Json, results: Path) -> str | None:
+    """In another store, the same name and version may be another model. A copied project has its own."""
     config = stored["config"]
-    own = Tracking(dir=str(Path(stored["folder"], Path(config["tracking"]["dir"]).expanduser())))
-    return own.dir if config.get("model_uri", "").startswith(IN_A_STORE) and own.has_runs else None
+    projects = [Path.cwd()] * results.resolve().is_relative_to(Path.cwd()) + [Path(stored["folder"])]
+    stores = (Tracking(dir=str(project / Path(config["tracking"]["dir"]).expanduser())) for project in projects)
+    return next(
+        (one.dir for one in stores if config.get("model_uri", "").startswith(IN_A_STORE) and one.has_runs), None
+    )
 
 
 def _from_store(run_id: str, tracking: Tracking) -> dict[str, Json]:

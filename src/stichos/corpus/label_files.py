@@ -26,6 +26,7 @@ _PLACES = {
 }
 _LABEL_HEADINGS = ("label", "labels", "source", "class", "stratum", "author", "hand", "p")
 _NOT_LABELS = ("note", "notes", "comment", "comments", "text", "id", "no", "index")
+_WITH_VERSE = regex.compile(r"\d[:.,]\d")
 _NUMBERS = regex.compile(r"(?![01]$)\d[\d:.\p{Pd}a-d]*")
 
 
@@ -84,6 +85,7 @@ def _claims(sheet: Sheet, column: str | None, of_sheet: str) -> list[_Claim]:
     else:
         body, places, label = _without_known_header(rows)
     are_names = sum(cells[label][:1].isalpha() for _, cells in body) >= len(body) / 2
+    refs_have_verses = "ref" in places and any(_WITH_VERSE.search(cells[places["ref"]]) for _, cells in body)
     claims, above = [], dict.fromkeys(places, "")
     for number, cells in body:
         own = {part: cells[index] for part, index in places.items()}
@@ -98,10 +100,10 @@ def _claims(sheet: Sheet, column: str | None, of_sheet: str) -> list[_Claim]:
             raise StichosError(f"row {number}{of_sheet} has a label but no reference. Fill it in, or delete the row.")
         if parts.get("chapter") == "" and not parts.get("ref") and (parts.get("verse") or parts.get("start")):
             raise StichosError(f"row {number}{of_sheet} has a verse but no chapter. Fill it in.")
-        if _ref_needs_more(parts):
+        if _ref_needs_more(parts, refs_have_verses):
             raise StichosError(
                 f"in row {number}{of_sheet}, the reference is spread over columns that do not go together. Use one "
-                "column 'ref' with ranges such as Gen 1:1-2:4a, or else 'chapter' and 'verse'."
+                "column 'ref' with ranges such as Gen 1:1-2:4a, and rename the others; or use 'chapter' and 'verse'."
             )
         if are_names and _NUMBERS.fullmatch(cells[label]) and any(cells[label + 1 :]):
             raise StichosError(
@@ -111,11 +113,12 @@ def _claims(sheet: Sheet, column: str | None, of_sheet: str) -> list[_Claim]:
     return claims
 
 
-def _ref_needs_more(parts: dict[str, str]) -> bool:
+def _ref_needs_more(parts: dict[str, str], refs_have_verses: bool) -> bool:
     """A `ref` of 1-5 beside a chapter, or of Gen 1 beside a verse, would be read as whole chapters."""
-    if "ref" not in parts or {"chapter", "verse"} <= parts.keys() or regex.search(r"\d[:.,]\d", parts["ref"]):
+    if "ref" not in parts or {"chapter", "verse"} <= parts.keys() or _WITH_VERSE.search(ref := parts["ref"]):
         return False
-    return bool(parts.get("verse") or parts.get("start") or (parts.get("chapter") and not _book_in(parts["ref"])))
+    beside = {part for part, cell in parts.items() if cell[:1].isdigit() and cell != ref}
+    return ("chapter" in beside and not _book_in(ref)) or bool(beside & {"verse", "start"} and not refs_have_verses)
 
 
 def _refuse_stray_cells(header: list[str], body: list[Row], used: set[int]) -> None:

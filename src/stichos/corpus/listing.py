@@ -80,8 +80,8 @@ def grouped_entries(path: Path, encodings: tuple[str, ...], problems: list[str])
 
 
 def group_in_title(title: str, separator: str = "_") -> str | None:
-    """Austen_Pride, Jane Austen - Emma, or as in Tesserae and OpenITI, silius_italicus.punica."""
-    marks = (regex.search(mark, title) for mark in (f" - |{regex.escape(separator)}", r"\.(?=\p{L})"))
+    """Austen_Pride, Jane Austen - Emma, or as in Tesserae and OpenITI, silius_italicus.punica. Not St.Paul."""
+    marks = (regex.search(mark, title) for mark in (f" - |{regex.escape(separator)}", r"(?<=\w{3})\.(?=\p{L})"))
     return next((title[: mark.start()].strip() or None for mark in marks if mark), None)
 
 

@@ -15,7 +15,8 @@ _POINT = regex.compile(
     regex.IGNORECASE,
 )
 _DASH = regex.compile(r"(?<=\d[a-dα-δ]*)\s*\p{Pd}\s*", regex.IGNORECASE)
-_COMMA_FIRST = regex.compile(r"\s*(?:\d[\s.]*(?=\p{L}))?\D*\d+,\d")
+_FIRST_NUMBER = r"\s*(?:\d[\s.]*(?=\p{L}))?\D*\d+"
+_COMMA_FIRST, _COMMA_NEXT = regex.compile(rf"{_FIRST_NUMBER},\d"), regex.compile(f"{_FIRST_NUMBER},")
 _MONTH = "(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 _DATE_OR_TIME = regex.compile(
     rf"(?i)\d:\d\d:00\b|\d ?[ap]m\b|\d+/\d+/\d+|\d{{4}}-\d\d-\d\d|\d\d\.\d\d\.\d{{4}}"
@@ -73,10 +74,19 @@ class ReferenceIndex:
                 f"'{text}' is a date or a time: a spreadsheet turns 1:1 into a time, and 1-5 into a date. "
                 "Format the column as text, and type it again"
             )
-        spans, previous = [], None
+        spans, previous = list[Span](), None
         for group in filter(str.strip, text.split(";")):
             for position, item in enumerate(self._items(group)):
                 span, previous = self._span(item.strip(), previous, continues=position > 0)
+                # Then a comma was not what it seemed: Gen 6, 5-8.
+                if (
+                    position
+                    and ":" not in group
+                    and self.levels > 1
+                    and _COMMA_NEXT.match(group)
+                    and span.units[0] < spans[-1].units[0]
+                ):
+                    raise _unclear(group)
                 spans.append(span)
         return spans
 
@@ -85,14 +95,14 @@ class ReferenceIndex:
 
     def _items(self, group: str) -> list[str]:
         """In German usage a comma parts chapter from verse, and a full stop one verse from the next: Gen 6,5-8.22."""
-        if not regex.search(r"\d[:.]\d|,\s", group):
+        if not regex.search(r"\d[a-dα-δ]*(?::|\.\s*)\d|,\s", group):
             return [group]
         if self.levels < 2 or regex.search(r"\d:\d", group) or not _COMMA_FIRST.match(group):
             return group.split(",")
         chapters = regex.split(r",\s+", group)
         if self.levels > 2 or not all(map(_COMMA_FIRST.match, chapters)):
-            raise StichosError(f"it is not clear what the commas in '{group.strip()}' part. Write it like 6:5-8, 22; 7")
-        return [item for chapter in chapters for item in regex.split(r"(?<=\d[a-d]?)\.(?=\d)", chapter)]
+            raise _unclear(group)
+        return [item for chapter in chapters for item in regex.split(r"(?<=\d[a-dα-δ]*)\.\s*(?=\d)", chapter)]
 
     def _span(self, text: str, previous: Point | None, continues: bool) -> tuple[Span, Point | None]:
         if self.citations:
@@ -132,6 +142,10 @@ class ReferenceIndex:
         if (book, point.numbers) not in self.extents:
             raise StichosError(f"'{text}' is not in the text, which runs from {self.refs[0]} to {self.refs[-1]}")
         return self.extents[book, point.numbers]
+
+
+def _unclear(group: str) -> StichosError:
+    return StichosError(f"'{group.strip()}' is ambiguous in its commas. Write it like 6:5-8, 22; 7")
 
 
 def ref_range(first: str, last: str) -> str:

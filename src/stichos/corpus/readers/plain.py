@@ -63,8 +63,8 @@ def _read_referenced(lines: list[str], numbers: list[int]) -> tuple[Reading, lis
         return None
     reading, starts = Reading(), list[int]()
     for place, (line, head) in enumerate(zip(lines, map(_head, lines), strict=True)):
-        if head and head["book"] and not books and not _is_chapter_and_verse(head):
-            head = _NUMBERED.match(line)  # '4 There fell 3,000 men' is verse 4, and names no book like '1 Sam'
+        if head and head["book"] and not books and _is_prose(head, bare_numbers):
+            head = _NUMBERED.match(line)
         if head and is_wrapped and not _is_chapter_and_verse(head):
             head = None
         if head and (not head["numbers"].isdigit() or (bare_numbers and bool(head["book"]) == bool(books))):
@@ -92,6 +92,12 @@ def _read_opening(reading: Reading, lines: list[str], first_ref: str) -> None:
             reading.add(f"{stem}{max(0, int(number) - 1)}", line)
         else:
             reading.drop("lines above the first reference", line)
+
+
+def _is_prose(head: regex.Match, bare_numbers: bool) -> bool:
+    """'6 Seth lived 105 years' is verse 6, and names no book like '1 Sam'. Nor does 'about 3,000 men'."""
+    is_verse = bare_numbers and head["book"][0].isdigit()
+    return book_name(head["book"]) not in CANON and bool(is_verse or regex.search(r",\d{3}$", head["numbers"]))
 
 
 def _is_chapter_and_verse(head: regex.Match) -> bool:
