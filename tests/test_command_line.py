@@ -149,6 +149,11 @@ def test_a_newer_format_and_a_pickle_are_refused(project, tmp_path, monkeypatch)
         score_texts("models:/leters/latest", ["λόγος"], tracking__dir=project / "mlruns")
 
 
+def test_a_password_with_a_space_is_not_printed(monkeypatch):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", "https://me:two words@localhost/runs")
+    assert ui_hint(Tracking()) == "https://localhost/runs"
+
+
 def test_a_rerun_gives_the_same_table_and_says_what_changed(project, tmp_path):
     copy, run_id = shutil.copytree(project, tmp_path / "copy"), summary(project / "result")["run_id"]
     output = stichos("rerun", run_id, "out=again", cwd=copy, env={"STICHOS_CACHE": str(tmp_path / "empty")})

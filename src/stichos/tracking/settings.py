@@ -34,4 +34,4 @@ def server_uri() -> str | None:
 
 
 def without_password(text: str) -> str:
-    return regex.sub(r"://[^/\s]*@", "://", text)
+    return regex.sub(r"://[^/]*@", "://", text)

@@ -49,9 +49,9 @@ def explained() -> Iterator[None]:
     except (MlflowException, SQLAlchemyError, sqlite3.Error, RequestException) as error:
         place = f"the MLflow server {server_uri()}" if server_uri() else "the MLflow store"
         cause = " ".join(str(getattr(error.__cause__, "orig", error)).split())[:300]  # the database's own words
-        message = f"Could not use {place}: {cause}"
+        message = f"Could not use {without_password(place)}: {without_password(cause)}"
         remedy = "Check the server, or unset MLFLOW_TRACKING_URI." if server_uri() else "Check the disk's free space."
-        raise StichosError(without_password(message), f"{remedy} Then run the same command again.") from error
+        raise StichosError(message, f"{remedy} Then run the same command again.") from error
 
 
 @explained()
