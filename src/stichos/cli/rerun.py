@@ -36,11 +36,11 @@ def run(command: str, arguments: list[str]) -> None:
 def _store_of_its_model(stored: Json, results: Path) -> str | None:
     """In another store, the same name and version may be another model. A copied project has its own."""
     config = stored["config"]
+    if not config.get("model_uri", "").startswith(IN_A_STORE):
+        return None
     projects = [Path.cwd()] * results.resolve().is_relative_to(Path.cwd()) + [Path(stored["folder"])]
     stores = (Tracking(dir=str(project / Path(config["tracking"]["dir"]).expanduser())) for project in projects)
-    return next(
-        (one.dir for one in stores if config.get("model_uri", "").startswith(IN_A_STORE) and one.has_runs), None
-    )
+    return next((one.dir for one in stores if one.has_runs), None)
 
 
 def _from_store(run_id: str, tracking: Tracking) -> dict[str, Json]:
