@@ -184,6 +184,13 @@ def test_a_rerun_from_elsewhere_finds_relative_labels_beside_an_absolute_text(tm
     assert "unchanged" in stichos("rerun", "there/first", cwd=tmp_path)
 
 
+def test_a_rerun_from_elsewhere_reads_the_folder_that_was_the_current_one(tmp_path):
+    write_study(study := tmp_path / "study", 400)
+    settings = ["corpus.path=.", "language=greek", "tracking.enabled=false", "compute.workers=1"]
+    stichos("explore", *settings, f"out={tmp_path / 'first'}", cwd=study / "author")
+    assert "unchanged" in stichos("rerun", tmp_path / "first", f"out={tmp_path / 'again'}", cwd=study / "other")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -40,6 +40,8 @@ def labelled(tmp_path, content, encoding="utf-8", **settings):
         ("Gen 1:1, 3; 2:2-3a", [0, 2, 5, 6]),
         ("2:4", [7]),
         ("בראשית 1:2", [1]),
+        ("1. Mose 1,2", [1]),
+        ("1.Mose 1,1-2; 1 Mo 2,4", [0, 1, 7]),
     ],
 )
 def test_references(text, units):

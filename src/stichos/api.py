@@ -151,15 +151,7 @@ def run_partition(
         return partition.run_on(document, load_labels(config, document, whole.refs), config, SILENT)
     if config.corpus.labels:
         raise StichosError("Give labels or corpus__labels, not both.")
-    if isinstance(labels, Mapping) or (isinstance(labels, pd.Series) and _is_by_reference(labels, verses)):
-        if len(by_ref := {str(ref): label for ref, label in labels.items()}) < len(labels):
-            raise StichosError("A verse has two labels. Keep one for each.")
-        if strays := sorted(by_ref.keys() - set(whole.refs)):
-            raise StichosError(f"There is a label for '{strays[0]}', which is not one of the verses.")
-    elif len(labels) == (count := len(whole.refs)):
-        by_ref = dict(zip(whole.refs, labels, strict=True))
-    else:
-        raise StichosError(f"There are {count} verses but {len(labels)} labels. Use None for an unlabelled verse.")
+    by_ref = _labels_by_reference(labels, verses, whole.refs)
     in_order = [None if pd.isna(label) else str(label) for label in map(by_ref.get, document.refs)]
     return partition.run_on(document, labels_in_order(in_order, config.corpus), config, SILENT)
 
@@ -215,6 +207,21 @@ def _from_verses(verses: Texts, language: Language, layers: Sequence[str]) -> Do
         require_script(document, language)
         require_layers(document, layers)
     return document
+
+
+def _labels_by_reference(
+    labels: Sequence[object] | Mapping[str, object], verses: Texts, refs: list[str]
+) -> dict[str, Any]:
+    if isinstance(labels, Mapping) or (isinstance(labels, pd.Series) and _is_by_reference(labels, verses)):
+        if len(by_ref := {str(ref): label for ref, label in labels.items()}) < len(labels):
+            raise StichosError("A verse has two labels. Keep one for each.")
+        if strays := sorted(by_ref.keys() - set(refs)):
+            raise StichosError(f"There is a label for '{strays[0]}', which is not one of the verses.")
+    elif len(labels) == (count := len(refs)):
+        by_ref = dict(zip(refs, labels, strict=True))
+    else:
+        raise StichosError(f"There are {count} verses but {len(labels)} labels. Use None for an unlabelled verse.")
+    return by_ref
 
 
 def _is_by_reference(labels: pd.Series, verses: Texts) -> bool:

@@ -12,6 +12,10 @@ class StichosError(Exception):
     def __str__(self) -> str:
         return "\n".join(self.args)
 
+    def problems_of(self, subject: object) -> list[str]:
+        """Each begins with the file or text that has it."""
+        return [f"{subject}: {problem}" for problem in self.args]
+
 
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say how to install it."""
@@ -25,11 +29,10 @@ def import_extra(module: str, extra: str) -> ModuleType:
 
 @contextmanager
 def about(subject: object) -> Iterator[None]:
-    """Begin each problem with the file or text that has it."""
     try:
         yield
     except StichosError as error:
-        raise StichosError(*(f"{subject}: {problem}" for problem in error.args)) from error
+        raise StichosError(*error.problems_of(subject)) from error
 
 
 @contextmanager

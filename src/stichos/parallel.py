@@ -76,7 +76,7 @@ def one_thread() -> AbstractContextManager:
 
 def _run_in_workers[Result](function: Callable[..., Result], tasks: Sequence[tuple], workers: int) -> Iterator[Result]:
     try:
-        yield from run_in_processes(_run_on_one_thread, [(function, task) for task in tasks], workers)
+        yield from run_in_processes(function, tasks, workers)
     except (BrokenExecutor, EOFError, ConnectionError) as error:
         raise StichosError(f"A worker process died. If memory ran out, lower compute.workers. {RESUME}") from error
 

@@ -76,7 +76,7 @@ def _rerun(stored: Json, store: str, out: Path) -> None:
         config["language"] = built_in_language(name).model_dump() | config["language"]  # with the rules added since
     # Relative paths are read from here if they are here, as in a moved project, or else from where the run was made.
     there = Path(stored["folder"])
-    with chdir(there if any((there / path).exists() and not Path(path).exists() for path in paths) else Path.cwd()):
+    with chdir(there if any((there / path).exists() and not _is_here(path) for path in paths) else Path.cwd()):
         run_job(stored["kind"], config)
     now = read_json(out / "config.json")
     fingerprints = now["fingerprints"]
@@ -92,6 +92,11 @@ def _rerun(stored: Json, store: str, out: Path) -> None:
     )
     if updated := _differences(stored["versions"], now["versions"]):
         say(f"This software has another version now: {some_of(updated)}.")
+
+
+def _is_here(path: str) -> bool:
+    """Every folder has a '.' and a '..', so these show nothing."""
+    return Path(path).exists() and not set(Path(path).parts) <= {".."}
 
 
 def _differences(before: Json, after: Json) -> list[str]:

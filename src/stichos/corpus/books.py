@@ -22,8 +22,21 @@ Matt Matthew Mt Mat | Mark Mk Mrk | Luke Lk Luk | John Jn Jhn | Acts Act | Rom R
 | Phlm Philemon Phm | Heb Hebrews | Jas James | 1Pet 1Peter 1Pe | 2Pet 2Peter 2Pe | 1John 1Jn | 2John 2Jn
 | 3John 3Jn | Jude Jud | Rev Revelation
 """
+_GERMAN = """
+Gen 1Mose 1Mos 1Mo | Exod 2Mose 2Mos 2Mo | Lev 3Mose 3Mos 3Mo Levitikus | Num 4Mose 4Mos 4Mo | Deut 5Mose 5Mos 5Mo
+| Judg Richter Ri | 1Kgs 1Könige 1Kön | 2Kgs 2Könige 2Kön | 1Chr 1Chronik | 2Chr 2Chronik | Esth Ester | Job Hiob Ijob
+| Ps Psalmen | Prov Sprüche Spr | Eccl Prediger Kohelet Koh | Song Hoheslied Hld | Isa Jesaja Jes
+| Lam Klagelieder Klgl | Ezek Hesekiel Hes Ez | Obad Obadja | Zeph Zefanja | Zech Sacharja Sach | Matt Matthäus
+| Mark Markus | Luke Lukas | John Johannes Joh | Acts Apostelgeschichte Apg | Rom Römer Röm | 1Cor 1Korinther 1Kor
+| 2Cor 2Korinther 2Kor | Gal Galater | Eph Epheser | Phil Philipper | Col Kolosser Kol | 1Thess 1Thessalonicher
+| 2Thess 2Thessalonicher | 1Tim 1Timotheus | 2Tim 2Timotheus | Heb Hebräer Hebr | Jas Jakobus Jak | 1Pet 1Petrus 1Petr
+| 2Pet 2Petrus 2Petr | 1John 1Johannes 1Joh | 2John 2Johannes 2Joh | 3John 3Johannes 3Joh | Jude Judas
+| Rev Offenbarung Offb
+"""
 _ENTRIES = [entry.split() for entry in f"{_HEBREW_BIBLE}|{_NEW_TESTAMENT}".split("|")]
-_OSIS_NAMES = {name.casefold(): names[0] for names in _ENTRIES for name in names}
+_OSIS_NAMES = {
+    name.casefold(): names[0] for names in [*_ENTRIES, *map(str.split, _GERMAN.split("|"))] for name in names
+}
 CANON = [names[0] for names in _ENTRIES]
 NEW_TESTAMENT = CANON[CANON.index("Matt") :]
 

@@ -51,7 +51,7 @@ def documents_from_texts(texts: Sequence[tuple[str, str]], language: Language, l
             require_script(documents[-1], language)
             require_layers(documents[-1], [layer])
         except StichosError as error:
-            problems += [f"{title}: {problem}" for problem in error.args]
+            problems += error.problems_of(title)
     if problems or not documents:
         raise StichosError(*problems or ["There are no texts. Give at least one."])
     return documents
@@ -98,7 +98,7 @@ def _folder_as_document(folder: Path, language: Language, form: Format | None) -
         except NoTextError:
             continue
         except StichosError as error:
-            problems += [f"{file.name}: {problem}" for problem in error.args]
+            problems += error.problems_of(file.name)
     parts = [part for part in parts if part.refs]
     if problems or not parts:
         raise StichosError(*problems or ["the folder has no texts. Check the path."])

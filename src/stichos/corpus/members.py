@@ -92,7 +92,7 @@ def load_members(
             document = replace(document, title=str(entry.title))
             members.append(Member(document, entry.role, entry.author, entry.work, entry.path, entry.edition))
         except StichosError as error:
-            problems += [f"{entry.path}: {problem}" for problem in error.args]
+            problems += error.problems_of(entry.path)
             if isinstance(error, DownloadError):
                 raise StichosError(*problems) from error
         progress.advance()

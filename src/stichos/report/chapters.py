@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 from matplotlib.axes import Axes
+from matplotlib.markers import TICKDOWN
 
 from stichos.report.drawing import label
 
@@ -36,6 +37,7 @@ def mark_chapters(axes: Axes, names: Sequence[str], edges: np.ndarray) -> None:
     while (place := int(np.searchsorted(starts, starts[shown[-1]] + room))) < len(starts):
         shown.append(place)
     axes.set_xticks(starts[shown], [label(names[place], 16) for place in shown], fontsize=8)
-    if len(starts) <= _MOST_TICKS:
-        axes.set_xticks(starts, minor=True)
+    if len(starts) <= _MOST_TICKS:  # as one line of markers, since each tick of an axis is five objects to draw
+        style: dict = {"marker": TICKDOWN, "markersize": 2, "markeredgewidth": 0.6, "color": "black", "linestyle": ""}
+        axes.plot(starts, np.zeros(len(starts)), transform=axes.get_xaxis_transform(), clip_on=False, **style)
     axes.set_xlabel(label(kind), fontsize=9)

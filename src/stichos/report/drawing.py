@@ -39,6 +39,11 @@ def label(text: object, longest: int = _LONGEST_LABEL) -> str:
     return (text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}").replace("$", r"\$")
 
 
+def unsigned(value: float, _: float) -> str:
+    """A tick's label. A worker imports the module of each function that a figure holds, and this one is light."""
+    return f"{abs(value):g}"
+
+
 def label_rows(axes: Axes, names: Iterable[object], longest: int = _LONGEST_LABEL) -> None:
     """Where the tallest figure has no room for every name, every second or third is given."""
     labels = [label(name, longest) for name in names]

@@ -23,6 +23,7 @@ from stichos.report.drawing import (
     fill,
     label_rows,
     legend_of_fills,
+    unsigned,
 )
 
 COLOURS = [ORANGE, BLUE, *FILLS[2:]]
@@ -61,7 +62,7 @@ def importance_figure(features: pd.DataFrame, names: tuple[str, ...]) -> Figure:
     label_rows(axes, top.feature, longest=70)
     axes.axvline(0, color=GREY, linewidth=0.8)
     axes.set_xlabel("Share of the variance between the clusters (%)")
-    axes.xaxis.set_major_formatter(_unsigned)
+    axes.xaxis.set_major_formatter(unsigned)
     legend_of_fills(figure, [f"Marks {name}" for name in names], COLOURS)
     return figure
 
@@ -113,7 +114,3 @@ def strip_figure(partition: Partition) -> Figure:
     pairs = zip(partition.class_names, partition.names, strict=True)
     legend_of_fills(figure, [" / ".join(dict.fromkeys(pair)) for pair in pairs], COLOURS)
     return figure
-
-
-def _unsigned(value: float, _: float) -> str:
-    return f"{abs(value):g}"

@@ -42,8 +42,6 @@ from stichos.verification.library import open_library
 from stichos.verification.rivals import build_verifier
 from stichos.verification.verifier import Verifier
 
-_MANY_CANDIDATES = 10  # with so many, the verifier would keep the workers waiting
-
 
 @dataclass(frozen=True)
 class SeedReport:
@@ -88,9 +86,6 @@ def run_study(
     order = sorted(range(len(members)), key=lambda i: (i < len(known), listed[id(members[i])]))
     shown = {i: members[i] for i in order if i >= len(known) or design.protocol == "controlled"}
     verdicts = functools.cache(lambda: _verdicts(corpus, known_works(known, passages), shown, known_texts, design.risk))
-    if len(corpus.candidates) < _MANY_CANDIDATES:  # while the workers are still importing
-        progress.stage("Comparing the texts with the author and his rivals")
-        verdicts()
 
     # 3. The segment model, for the author or each candidate against the rest. It needs outsiders to learn from.
     has_two_sides = any(member.role != "author" for member in known)
@@ -107,13 +102,13 @@ def run_study(
                 finished[result.fold.contrast.name, result.fold.split.seed] = result, part
                 if on_seed:
                     on_seed(_seed_report(result, part, texts))
-                verdicts()  # or else now, while they go on
-    verifier, judgements = verdicts()
+                verdicts()  # now, while the workers go on
     seeds = [finished[key][0] for key in sorted(finished)]
     table = joined([finished[key][1] for key in sorted(finished)], texts)
 
     # 4. All that is read from the table of scores.
     progress.stage("Weighing the evidence")
+    verifier, judgements = verdicts()
     scores = DocumentScores(table, texts)
     controls = collect_controls(contrasts, texts, scores)
     # Without held-out rows, only the questioned ones show what the model responds to.

@@ -1,7 +1,6 @@
 """Train, report, track and register a study."""
 
 import functools
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from stichos import cache
@@ -62,7 +61,7 @@ def _require_vectors(config: TrainConfig) -> None:
 
 def prepare_training(config: TrainConfig) -> None:
     """Only the slow imports are named, as each new name starts the workers' server again."""
-    for_networks = ["stichos.models.training"] * isinstance(config.model, NetworkSettings)
+    for_networks = ["stichos.models.worker_imports"] * isinstance(config.model, NetworkSettings)
     prepare_job(config, "stichos.validation.seeds", *for_networks, *["sklearn.svm"] * (config.model.kind == "linear"))
 
 
@@ -87,7 +86,6 @@ def _run_and_store(corpus: Corpus, config: TrainConfig, progress: Progress) -> R
         if job.run and config.tracking.register_model:
             registry.check_name(job.run.store, corpus.name)
         log_seed = functools.partial(_log_seed, job.run, name, corpus, config) if job.run else None
-        import_module("ruptures")  # now, while the workers are still importing theirs
         study = run_study(corpus, config.design, config.compute, progress, log_seed)
         results = study_results(study, overview(corpus, config.model, config.seed) if corpus.candidates else None)
         results.tables["editions"] = edition_table(corpus.members, config.report.edition)
