@@ -23,8 +23,9 @@ def test_no_library_brings_hydra_mlflow_or_plotting_into_the_core():
     source = ROOT / "src"
     files = [path for package in CORE for path in (source / "stichos" / package).rglob("*.py")]
     outer = ["hydra", "omegaconf", "mlflow", "matplotlib"]
-    # Lightning, which only training.py loads, imports Matplotlib for itself if it is there.
-    modules = [".".join(path.relative_to(source).with_suffix("").parts) for path in files if path.name != "training.py"]
+    # Lightning, which only these two load, imports Matplotlib for itself if it is there.
+    files = [path for path in files if path.name not in ("training.py", "worker_imports.py")]
+    modules = [".".join(path.relative_to(source).with_suffix("").parts) for path in files]
     assert not imported_by(f"import {', '.join(modules)}") & {*outer, "lightning"}
 
 

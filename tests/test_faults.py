@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import forkserver
 
 import psutil
@@ -97,8 +98,8 @@ def test_a_full_disk(unbroken, tmp_path):
 def test_eight_commands_at_once_on_a_new_store(tmp_path):
     command = ["train", *write_study(tmp_path / "study", 600), *QUICK, "model=delta", "seeds=2"]
     env = {"STICHOS_CACHE": str(tmp_path / "cache")}
-    for process in [start(*command, f"seed={number % 6}", cwd=tmp_path, env=env) for number in range(8)]:
-        finish(process)
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda number: stichos(*command, f"seed={number % 6}", cwd=tmp_path, env=env), range(8)))
     assert statuses(tmp_path) == ["FINISHED"] * 8
     assert {summary(out)["model_uri"] for out in (tmp_path / "outputs").iterdir()} == {
         f"models:/study/{n}" for n in range(1, 9)

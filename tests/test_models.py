@@ -23,7 +23,7 @@ from stichos.models.convolution import TimeConvolution
 from stichos.models.delta import DeltaModel
 from stichos.models.distances import distance_matrix, frequent_columns
 from stichos.models.interface import balanced_accuracy, build_model, row_weights
-from stichos.parallel import Compute
+from stichos.parallel import Compute, in_a_worker, prepare_workers
 from stichos.settings import CONF
 from stichos.validation.contrasts import make_contrasts
 from stichos.validation.folds import make_fold
@@ -87,7 +87,15 @@ def test_a_fit_is_the_same_whatever_the_held_out_rows_say(corpus, overrides):
     assert fits[0] == fits[1]
 
 
+def test_the_workers_import_lightning_without_its_metrics_libraries_and_keep_no_stand_in():
+    prepare_workers(["stichos.models.worker_imports"], two := Compute(workers=2))
+    loaded = in_a_worker(eval, ("list(__import__('sys').modules)",), two)
+    assert "lightning" in loaded and "transformers" not in loaded
+    assert in_a_worker(eval, ("__import__('scipy').signal.detrend([1, 3], type='constant')[0]",), two) == -1
+
+
 def test_a_seeds_weights_depend_on_its_number_and_not_on_the_workers(corpus):
+    prepare_workers(["stichos.models.worker_imports"], Compute(workers=2))
     # With no learning to speak of, the weights are the initial ones, so different folds cannot make them differ.
     for rate, apart in ((1e-3, 0), (1e-12, 0.01)):
         small = ["model=conv_bilstm", "model.epochs=1", "model.filters=8", f"model.learning_rate={rate}"]

@@ -19,13 +19,13 @@ pool_size: 5  # the LSTM reads the mean of so many words at each step
 width: 24
 lstm_units: 16
 subwords: 8000  # the commonest words, beginnings and endings get trainable vectors
-word_dropout: 0.35
-dropout: 0.3
+word_dropout: 0.2
+dropout: 0.5
 epochs: 3
 epoch_segments: 6000  # in a large corpus an epoch is a fresh sample of this many
 batch_size: 256
 optimizer: adamw
-learning_rate: 0.025
+learning_rate: 0.05
 learning_rate_decay: true
 patience: null  # with validation_split above 0, stop after so many epochs without gain
 

@@ -35,10 +35,9 @@ def default_workers() -> int:
     return max(1, min(joblib.cpu_count(only_physical_cores=True), psutil.virtual_memory().available // _WORKER_BYTES))
 
 
-def prepare_workers(modules: Sequence[str], compute: Compute) -> None:
-    """Begin to import what the coming tasks need, in the background."""
-    if _has_workers(compute):
-        start_server(modules)
+def prepare_workers(modules: Sequence[str], compute: Compute) -> bool:
+    """Begin to import what the coming tasks need, in the background. Returns whether that can be done here."""
+    return _has_workers(compute) and start_server(modules)
 
 
 def in_a_worker[Result](function: Callable[..., Result], task: tuple, compute: Compute) -> Result:

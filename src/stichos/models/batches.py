@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 
 type Batch = dict[str, torch.Tensor]
 type Collate = Callable[[np.ndarray], Batch]  # from row numbers
-SCORING_BATCH = 128
+
+
+def scoring_batch(settings: NetworkSettings) -> int:
+    """With no gradients to keep, there is room for more rows than in training."""
+    return max(128, 2 * settings.batch_size)
 
 
 def collate_vectors(inputs: Inputs) -> Collate:
@@ -37,7 +41,7 @@ class Batches:
             self.rows, self.size = split.train, settings.batch_size
             self.count = min(len(self.rows), settings.epoch_segments or len(self.rows))
         else:
-            self.rows, self.size, self.count = split.validation, SCORING_BATCH, len(split.validation)
+            self.rows, self.size, self.count = split.validation, scoring_batch(settings), len(split.validation)
         self.shuffler = np.random.default_rng(split.seed) if training else None
         self.targets = {
             "labels": split.labels[self.rows].astype(np.float32),

@@ -9,7 +9,7 @@ import numpy as np
 
 from stichos.features.inputs import Inputs
 from stichos.hardware import choose_device, describe_hardware, repeatable_on_gpu, uses_bf16
-from stichos.models.batches import SCORING_BATCH, Collate
+from stichos.models.batches import Collate, scoring_batch
 from stichos.models.interface import Fit, Model, Split
 from stichos.models.settings import NetworkSettings
 from stichos.parallel import in_a_worker
@@ -48,13 +48,13 @@ class NetworkModel[SettingsType: NetworkSettings, Weights](Model[SettingsType, W
         import torch
 
         device = choose_device(self.compute.device)
-        network = self._untrained(inputs)
+        network, size = self._untrained(inputs), scoring_batch(self.settings)
         network.load_state_dict({name: torch.from_numpy(array) for name, array in parameters.items()})
         network.to(device).eval()
         with torch.inference_mode(), repeatable_on_gpu():
             margins = [
-                network({name: x.to(device) for name, x in collate(rows[start : start + SCORING_BATCH]).items()}).cpu()
-                for start in range(0, len(rows), SCORING_BATCH)
+                network({name: x.to(device) for name, x in collate(rows[start : start + size]).items()}).cpu()
+                for start in range(0, len(rows), size)
             ]
         return torch.cat(margins).numpy()
 

@@ -35,15 +35,16 @@ def run(config: EvaluateConfig, progress: Progress) -> Results:
     path = Path(config.texts).expanduser()
     if not path.exists():
         raise StichosError(f"{path}: there is no such file or folder. Check texts=.")
-    prepare_job(config, *_FOR_SCORING)
+    has_workers = prepare_job(config, *_FOR_SCORING)
     progress.stage("Loading the model")
     ensemble, uri = load_model(config)
     problems: list[str] = []
     members = load_members(questioned_entries(path), ensemble.language, ensemble.design.model.layer, problems, progress)
     if problems:
         raise StichosError(*problems)
-    is_quick = sum(member.document.words for member in members) <= _FEW_WORDS
-    return run_on(members, ensemble, uri, config, progress, is_quick and ensemble.design.embedding.kind != "contextual")
+    words = sum(member.document.words for member in members)
+    is_quick = words <= _FEW_WORDS and ensemble.design.embedding.kind != "contextual"
+    return run_on(members, ensemble, uri, config, progress, by_a_worker=has_workers and is_quick)
 
 
 def run_on(

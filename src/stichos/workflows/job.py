@@ -81,10 +81,10 @@ class Job:
         self.run.describe(results.answer, report, results.summary.get("model_uri"))
 
 
-def prepare_job(config: JobConfig, *modules: str) -> None:
+def prepare_job(config: JobConfig, *modules: str) -> bool:
     """Have workers ready that have imported these modules, and what draws the figures if any are stored."""
-    if wanted := [*modules, *_FOR_FIGURES * bool(config.out is not None or config.tracking.enabled)]:
-        prepare_workers(wanted, config.compute)
+    wanted = [*modules, *_FOR_FIGURES * bool(config.out is not None or config.tracking.enabled)]
+    return bool(wanted) and prepare_workers(wanted, config.compute)
 
 
 @contextmanager
