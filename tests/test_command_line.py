@@ -188,7 +188,8 @@ def test_a_rerun_from_elsewhere_reads_the_folder_that_was_the_current_one(tmp_pa
     write_study(study := tmp_path / "study", 400)
     settings = ["corpus.path=.", "language=greek", "tracking.enabled=false", "compute.workers=1"]
     stichos("explore", *settings, f"out={tmp_path / 'first'}", cwd=study / "author")
-    assert "unchanged" in stichos("rerun", tmp_path / "first", f"out={tmp_path / 'again'}", cwd=study / "other")
+    output = stichos("rerun", tmp_path / "first", f"out={tmp_path / 'again'}", cwd=study / "other")
+    assert "unchanged" in output and "where that run was made" in output
 
 
 @pytest.mark.parametrize(

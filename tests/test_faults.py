@@ -65,7 +65,7 @@ def test_a_stopped_study_resumes(unbroken, tmp_path, fault, status):
     else:
         (process if fault == "kill -9" else next(c for c in children if c.ppid() != process.pid)).kill()
     output = finish(process, ok=False)
-    assert fault == "kill -9" or "Finished seeds are saved" in output
+    assert fault == "kill -9" or "goes on from its finished seeds" in output
     wait_for(lambda: all(map(is_gone, children)), 20)
     assert 0 < (saved := len(seeds_saved(tmp_path / "cache"))) < 8
     assert f"Resuming: {saved} of 8" in stichos(*command, **options)

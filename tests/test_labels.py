@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 
 from stichos.cli.arguments import prepare
+from stichos.corpus.books import book_name
 from stichos.corpus.label_files import read_labels
 from stichos.corpus.references import ReferenceIndex
 from stichos.corpus.settings import LabelledCorpus
@@ -46,6 +47,11 @@ def labelled(tmp_path, content, encoding="utf-8", **settings):
 )
 def test_references(text, units):
     assert ReferenceIndex(REFS).units(text) == units
+
+
+def test_german_names_of_books():
+    names = {"IV. Mose": "Num", "5. Buch Mose": "Deut", "1 Koenige": "1Kgs", "2. Ko\u0308nige": "2Kgs", "Römer": "Rom"}
+    assert {name: book_name(name) for name in names} == names
 
 
 @pytest.mark.parametrize("text", ["Exod-1 Sam", "Exodus – 1Sam", "Exod 1-1 Samuel"])
@@ -143,6 +149,8 @@ def test_a_workbook_of_several_sheets(tmp_path):
     key = [["label", "reference"], ["P", "Priestly"], ["J", "Yahwist"], ["E", "Elohist"], ["D", "Deuteronomist"]]
     for sheets in ({"Exodus": wrong, "Genesis": right}, {"Key": key, "Mine": right, "Draft": wrong}):
         assert labelled(tmp_path, workbook(sheets, hidden=["Draft"])) == [*"ppppjjjj"]
+    with pytest.raises(StichosError, match="a sheet's name counts as its book"):
+        labelled(tmp_path, workbook({"Richter": right}))
     with pytest.raises(StichosError, match=r"several sheets \(Noth, Driver\)"):
         labelled(tmp_path, workbook({"Noth": right, "Driver": wrong}))
 

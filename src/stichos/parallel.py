@@ -16,7 +16,7 @@ from stichos.processes import run_in_processes, start_server
 from stichos.settings import Settings
 
 Precision = Literal["auto", "float32", "bf16"]
-RESUME = "Finished seeds are saved: run the same command again to go on from there."
+RESUME = "Run the same command again: a study goes on from its finished seeds."
 _WORKER_BYTES = 900 * 2**20
 
 

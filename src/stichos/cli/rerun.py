@@ -76,7 +76,10 @@ def _rerun(stored: Json, store: str, out: Path) -> None:
         config["language"] = built_in_language(name).model_dump() | config["language"]  # with the rules added since
     # Relative paths are read from here if they are here, as in a moved project, or else from where the run was made.
     there = Path(stored["folder"])
-    with chdir(there if any((there / path).exists() and not _is_here(path) for path in paths) else Path.cwd()):
+    is_there = any((there / path).exists() and not _is_here(path) for path in paths) and there != Path.cwd()
+    if is_there:
+        say(f"Reading from {there}, where that run was made.")
+    with chdir(there if is_there else Path.cwd()):
         run_job(stored["kind"], config)
     now = read_json(out / "config.json")
     fingerprints = now["fingerprints"]

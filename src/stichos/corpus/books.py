@@ -1,5 +1,7 @@
 """The books of the Bible under the names that editions and scholars give them."""
 
+import unicodedata
+
 import regex
 
 # The OSIS name, then others: English, STEPBible, BHSA's Latin, Hebrew.
@@ -25,8 +27,9 @@ Matt Matthew Mt Mat | Mark Mk Mrk | Luke Lk Luk | John Jn Jhn | Acts Act | Rom R
 _GERMAN = """
 Gen 1Mose 1Mos 1Mo | Exod 2Mose 2Mos 2Mo | Lev 3Mose 3Mos 3Mo Levitikus | Num 4Mose 4Mos 4Mo | Deut 5Mose 5Mos 5Mo
 | Judg Richter Ri | 1Kgs 1Könige 1Kön | 2Kgs 2Könige 2Kön | 1Chr 1Chronik | 2Chr 2Chronik | Esth Ester | Job Hiob Ijob
-| Ps Psalmen | Prov Sprüche Spr | Eccl Prediger Kohelet Koh | Song Hoheslied Hld | Isa Jesaja Jes
-| Lam Klagelieder Klgl | Ezek Hesekiel Hes Ez | Obad Obadja | Zeph Zefanja | Zech Sacharja Sach | Matt Matthäus
+| Ps Psalmen | Prov Sprüche Sprichwörter Spr | Eccl Prediger Pred Kohelet Koh | Song Hoheslied Hohelied Hld
+| Isa Jesaja Jes | Amos Am | Mic Mi | Zeph Zefanja Zephanja Zef
+| Lam Klagelieder Klgl | Ezek Hesekiel Hes Ez | Obad Obadja | Zech Sacharja Sach | Matt Matthäus
 | Mark Markus | Luke Lukas | John Johannes Joh | Acts Apostelgeschichte Apg | Rom Römer Röm | 1Cor 1Korinther 1Kor
 | 2Cor 2Korinther 2Kor | Gal Galater | Eph Epheser | Phil Philipper | Col Kolosser Kol | 1Thess 1Thessalonicher
 | 2Thess 2Thessalonicher | 1Tim 1Timotheus | 2Tim 2Timotheus | Heb Hebräer Hebr | Jas Jakobus Jak | 1Pet 1Petrus 1Petr
@@ -34,8 +37,12 @@ Gen 1Mose 1Mos 1Mo | Exod 2Mose 2Mos 2Mo | Lev 3Mose 3Mos 3Mo Levitikus | Num 4M
 | Rev Offenbarung Offb
 """
 _ENTRIES = [entry.split() for entry in f"{_HEBREW_BIBLE}|{_NEW_TESTAMENT}".split("|")]
+_NUMERALS = ["i", "ii", "iii", "iv", "v"]
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _OSIS_NAMES = {
-    name.casefold(): names[0] for names in [*_ENTRIES, *map(str.split, _GERMAN.split("|"))] for name in names
+    name.casefold().translate(_UMLAUTS): names[0]
+    for names in [*_ENTRIES, *map(str.split, _GERMAN.split("|"))]
+    for name in names
 }
 CANON = [names[0] for names in _ENTRIES]
 NEW_TESTAMENT = CANON[CANON.index("Matt") :]
@@ -43,6 +50,7 @@ NEW_TESTAMENT = CANON[CANON.index("Matt") :]
 
 def book_name(name: str) -> str:
     """The OSIS name of a biblical book. Any other title comes back without case, spaces or punctuation."""
-    name = regex.sub(r"^(i{1,3})[\s._]+", lambda numeral: str(len(numeral[1])), name.strip().casefold())
+    name = unicodedata.normalize("NFC", name.strip().casefold())
+    name = regex.sub(r"^(i{1,3}|iv|v)[\s._]+", lambda numeral: str(_NUMERALS.index(numeral[1]) + 1), name)
     name = regex.sub(r"[^\p{L}\d]", "", name)
-    return _OSIS_NAMES.get(name, name)
+    return _OSIS_NAMES.get(name.replace("buchmose", "mose").translate(_UMLAUTS), name)

@@ -49,7 +49,7 @@ def _all_claims(sheets: list[Sheet], column: str | None) -> list[_Claim]:
     """A workbook may have a sheet for each book, beside others with a key or notes."""
     tables = [sheet for sheet in sheets if _book_of(sheet) or _has_references(sheet)]
     tables = tables or [max(sheets, key=lambda sheet: len(sheet.rows))]
-    each = [_claims(sheet, column, f" of {sheet.name}" * (len(tables) > 1)) for sheet in tables]
+    each = [_claims(sheet, column, _of_sheet(sheet, len(tables))) for sheet in tables]
     books = [book for claims in each for book in {_book_in(claim.reference) for claim in claims}]
     if len(tables) > 1 and ("" in books or len(set(books)) < len(books)):
         raise StichosError(
@@ -57,6 +57,13 @@ def _all_claims(sheets: list[Sheet], column: str | None) -> list[_Claim]:
             "Name each after its own book, or hide all but one."
         )
     return [claim for claims in each for claim in claims]
+
+
+def _of_sheet(sheet: Sheet, sheets: int) -> str:
+    """Richter and Mark may be scholars as well as books."""
+    if sheets > 1:
+        return f" of {sheet.name}"
+    return f" of {sheet.name} (a sheet's name counts as its book)" if _book_of(sheet) else ""
 
 
 def _book_of(sheet: Sheet) -> str:

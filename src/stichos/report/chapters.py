@@ -39,5 +39,6 @@ def mark_chapters(axes: Axes, names: Sequence[str], edges: np.ndarray) -> None:
     axes.set_xticks(starts[shown], [label(names[place], 16) for place in shown], fontsize=8)
     if len(starts) <= _MOST_TICKS:  # as one line of markers, since each tick of an axis is five objects to draw
         style: dict = {"marker": TICKDOWN, "markersize": 2, "markeredgewidth": 0.6, "color": "black", "linestyle": ""}
-        axes.plot(starts, np.zeros(len(starts)), transform=axes.get_xaxis_transform(), clip_on=False, **style)
+        for panel in axes.get_shared_x_axes().get_siblings(axes):
+            panel.plot(starts, np.zeros(len(starts)), transform=panel.get_xaxis_transform(), clip_on=False, **style)
     axes.set_xlabel(label(kind), fontsize=9)

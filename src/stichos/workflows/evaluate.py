@@ -43,7 +43,8 @@ def run(config: EvaluateConfig, progress: Progress) -> Results:
     if problems:
         raise StichosError(*problems)
     words = sum(member.document.words for member in members)
-    is_quick = words <= _FEW_WORDS and ensemble.design.embedding.kind != "contextual"
+    has_network = bool(ensemble.classifiers) and ensemble.design.model.reads_vectors
+    is_quick = has_network and words <= _FEW_WORDS and ensemble.design.embedding.kind != "contextual"
     return run_on(members, ensemble, uri, config, progress, by_a_worker=has_workers and is_quick)
 
 
