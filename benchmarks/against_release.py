@@ -1,4 +1,4 @@
-"""The default study beside release 0.1.0's, on texts that no default was chosen on."""
+"""The default study beside release 0.1.0's, on studies that no default was chosen on."""
 
 import pandas as pd
 from bench import row
@@ -41,7 +41,7 @@ def release(bench):
 
 
 def accuracy(bench):
-    """Five seeds on the known works of twelve studies of cases.tsv. No default was chosen on them."""
+    """Five seeds on the known works of twelve studies of cases.tsv. Half also helped to set the defaults."""
     folder, found = bench.mirror.parent / "authorship", {}
     texts, cases = Texts(folder, bench.mirror), pd.read_csv(folder / "cases.tsv", sep="\t")
     for name, study in cases[cases.study.isin(UNTUNED.split()) & (cases.role != "questioned")].groupby("study"):
